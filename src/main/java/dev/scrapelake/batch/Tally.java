@@ -1,0 +1,89 @@
+package dev.scrapelake.batch;
+
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** What became of some records. Mutable, and stored in the commit log field by field. */
+public final class Tally {
+  /**
+   * Keys come from the input, so a feed with a new key in every record must not fill the memory.
+   */
+  public static final int MAX_KEYS = 200;
+
+  /** Counts the keys past {@link #MAX_KEYS}. */
+  public static final String OTHER_KEYS = "(others)";
+
+  private static final int MAX_NOTES = 20;
+
+  public long written;
+  public long rejected;
+
+  /** Written rows that have something in {@code _rescued}. */
+  public long rescued;
+
+  public final Map<String, Long> rejectedByCode = new TreeMap<>();
+
+  /** For each reject code, the first message. */
+  public final Map<String, String> rejectExamples = new TreeMap<>();
+
+  /** Values that did not fit, or were changed to fit, by column. */
+  public final Map<String, Long> rescuedByField = new TreeMap<>();
+
+  /** Values whose key the schema does not know, by key. */
+  public final Map<String, Long> unknownKeys = new TreeMap<>();
+
+  /** The currencies seen in each decimal column that has no {@code currencyField}. */
+  public final Map<String, TreeSet<String>> currencies = new TreeMap<>();
+
+  /** Files that were no feed, or could not be opened. Each has a note. */
+  public long filesSetAside;
+
+  /** Sentences for the summary. */
+  public final LinkedHashSet<String> notes = new LinkedHashSet<>();
+
+  public long read() {
+    return written + rejected;
+  }
+
+  public void countReject(Reject reject) {
+    rejected++;
+    count(rejectedByCode, reject.code(), 1);
+    rejectExamples.putIfAbsent(reject.code(), reject.message());
+  }
+
+  public void countCurrency(String column, String currency) {
+    Set<String> seen = currencies.computeIfAbsent(column, unused -> new TreeSet<>());
+    if (seen.size() < MAX_KEYS) {
+      seen.add(currency);
+    }
+  }
+
+  public void note(String sentence) {
+    if (notes.size() < MAX_NOTES) {
+      notes.add(sentence);
+    }
+  }
+
+  /** Adds to one of this class's maps. */
+  public static void count(Map<String, Long> counts, String key, long more) {
+    counts.merge(
+        counts.size() < MAX_KEYS || counts.containsKey(key) ? key : OTHER_KEYS, more, Long::sum);
+  }
+
+  public void add(Tally other) {
+    written += other.written;
+    rejected += other.rejected;
+    rescued += other.rescued;
+    filesSetAside += other.filesSetAside;
+    other.rejectedByCode.forEach((key, n) -> count(rejectedByCode, key, n));
+    other.rejectExamples.forEach(rejectExamples::putIfAbsent);
+    other.rescuedByField.forEach((key, n) -> count(rescuedByField, key, n));
+    other.unknownKeys.forEach((key, n) -> count(unknownKeys, key, n));
+    other.currencies.forEach(
+        (column, seen) -> seen.forEach(currency -> countCurrency(column, currency)));
+    other.notes.forEach(this::note);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.scrapelake.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scrapelake.schema.Type.Primitive;
+import dev.scrapelake.schema.Type.Struct;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a schema file says.
+ *
+ * @param scrapeTime the timestamp field that decides the date partition
+ * @param sourceField the field whose value picks a field's {@code bySource} rules
+ */
+public record FeedSchema(
+    String name, Struct record, @Nullable String scrapeTime, String sourceField) {
+  public static final String RESCUED = "_rescued";
+  public static final String SCRAPED_AT = "_scraped_at";
+  public static final String DEFAULT_SOURCE_FIELD = "source";
+
+  /** Reads a schema file's text. {@code origin} names it in errors. */
+  public static FeedSchema parse(String json, String origin) {
+    return new SchemaReader(origin).read(json);
+  }
+
+  /** The text of a schema file, a field a line, that parses back to an equal schema. */
+  public String toJson() {
+    return SchemaWriter.write(this);
+  }
+
+  /**
+   * The columns of a row: the record's fields in their order, then {@code _scraped_at} unless the
+   * scrape time is a required field, then {@code _rescued}. Beside an optional scrape time, {@code
+   * _scraped_at} is set only in the rows where it stands in.
+   */
+  public Struct columns() {
+    List<Field> columns = new ArrayList<>(record.fields());
+    if (scrapeTime == null) {
+      columns.add(Field.required(SCRAPED_AT, Primitive.TIMESTAMP));
+    } else if (requireNonNull(record.field(scrapeTime)).optional()) {
+      columns.add(Field.optional(SCRAPED_AT, Primitive.TIMESTAMP));
+    }
+    columns.add(Field.optional(RESCUED, Primitive.STRING));
+    return new Struct(List.copyOf(columns));
+  }
+
+  /** The top-level field that a name matches, by the rule for keys. */
+  public @Nullable Field fieldMatching(String name) {
+    String folded = Names.fold(name);
+    return record.fields().stream()
+        .filter(field -> Names.fold(field.name()).equals(folded))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** This schema, with an optional text field for each name that matches no field. */
+  public FeedSchema withTextFields(Collection<String> names) {
+    FeedSchema schema = this;
+    for (String added : names) {
+      if (schema.fieldMatching(added) == null) {
+        List<Field> fields = new ArrayList<>(schema.record.fields());
+        fields.add(Field.optional(Names.snakeCase(added), Primitive.STRING));
+        schema = new FeedSchema(name, new Struct(List.copyOf(fields)), scrapeTime, sourceField);
+      }
+    }
+    return schema;
+  }
+
+  /** Columns as a plain Avro record, with no reading rules. */
+  public static org.apache.avro.Schema toAvro(Struct columns) {
+    return SchemaReader.parseAvro(SchemaWriter.writePlain(columns));
+  }
+}

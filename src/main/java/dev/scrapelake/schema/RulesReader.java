@@ -1,0 +1,152 @@
+package dev.scrapelake.schema;
+
+import dev.scrapelake.UserError;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the extra properties of one field. */
+final class RulesReader {
+  private static final List<String> RULES =
+      List.of(
+          "from",
+          "locale",
+          "decimalSeparator",
+          "pattern",
+          "timezone",
+          "currencyField",
+          "nullValues");
+  private static final String BY_SOURCE = "bySource";
+
+  private final Map<?, ?> properties;
+  private final Function<String, UserError> error;
+
+  RulesReader(Map<?, ?> properties, Function<String, UserError> error) {
+    this.properties = properties;
+    this.error = error;
+  }
+
+  ReadingRules rules() {
+    for (Object property : properties.keySet()) {
+      if (!RULES.contains(property.toString()) && !property.equals(BY_SOURCE)) {
+        throw error.apply(
+            "has the unknown property \""
+                + property
+                + "\". The rules are "
+                + String.join(", ", RULES)
+                + " and "
+                + BY_SOURCE);
+      }
+    }
+    return new ReadingRules(
+        texts("from"),
+        locale(),
+        decimalSeparator(),
+        patterns(),
+        timezone(),
+        text("currencyField"),
+        texts("nullValues"));
+  }
+
+  Map<String, ReadingRules> bySource() {
+    Map<String, ReadingRules> bySource = new LinkedHashMap<>();
+    if (properties.containsKey(BY_SOURCE)) {
+      object(properties.get(BY_SOURCE))
+          .forEach(
+              (source, rules) -> {
+                if (object(rules).containsKey(BY_SOURCE)) {
+                  throw error.apply("has bySource inside bySource");
+                }
+                bySource.put(source.toString(), new RulesReader(object(rules), error).rules());
+              });
+    }
+    return bySource;
+  }
+
+  private Map<?, ?> object(@Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return map;
+    }
+    throw error.apply("must give bySource like {\"shop-de\": {\"locale\": \"de-DE\"}}");
+  }
+
+  private @Nullable Locale locale() {
+    String tag = text("locale");
+    if (tag == null) {
+      return null;
+    }
+    Locale locale = Locale.forLanguageTag(tag.replace('_', '-'));
+    if (locale.getLanguage().isEmpty()
+        || Arrays.stream(Locale.getAvailableLocales())
+            .noneMatch(known -> known.getLanguage().equals(locale.getLanguage()))) {
+      throw error.apply("has the unknown locale \"" + tag + "\". Use a tag such as de-DE");
+    }
+    return locale;
+  }
+
+  private @Nullable Character decimalSeparator() {
+    String separator = text("decimalSeparator");
+    if (separator == null) {
+      return null;
+    }
+    if (!separator.equals(".") && !separator.equals(",")) {
+      throw error.apply("has the decimalSeparator \"" + separator + "\". Use \".\" or \",\"");
+    }
+    return separator.charAt(0);
+  }
+
+  private List<String> patterns() {
+    List<String> patterns = texts("pattern");
+    for (String pattern : patterns) {
+      try {
+        if (pattern.contains("%")) {
+          throw new IllegalArgumentException("it is in strftime's notation");
+        }
+        var unused = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
+      } catch (IllegalArgumentException e) {
+        throw error.apply(
+            "has the wrong pattern \""
+                + pattern
+                + "\" ("
+                + e.getMessage()
+                + "). Use one such as dd/MM/yyyy HH:mm");
+      }
+    }
+    return patterns;
+  }
+
+  private @Nullable ZoneId timezone() {
+    String zone = text("timezone");
+    try {
+      return zone == null ? null : ZoneId.of(zone);
+    } catch (DateTimeException e) {
+      throw error.apply(
+          "has the unknown timezone \"" + zone + "\". Use a name such as Europe/Berlin");
+    }
+  }
+
+  private @Nullable String text(String property) {
+    Object value = properties.get(property);
+    if (value == null || value instanceof String) {
+      return (String) value;
+    }
+    throw error.apply("must give " + property + " as text");
+  }
+
+  private List<String> texts(String property) {
+    Object value = properties.get(property);
+    List<?> values =
+        value == null ? List.of() : value instanceof List<?> list ? list : List.of(value);
+    if (!values.stream().allMatch(String.class::isInstance)) {
+      throw error.apply("must give " + property + " as text or a list of texts");
+    }
+    return values.stream().map(String.class::cast).toList();
+  }
+}

@@ -86,4 +86,26 @@ public final class Tally {
         (column, seen) -> seen.forEach(currency -> countCurrency(column, currency)));
     other.notes.forEach(this::note);
   }
+
+  /** Takes counts off, never below zero. */
+  public void subtract(Tally other) {
+    written = Math.max(0, written - other.written);
+    rejected = Math.max(0, rejected - other.rejected);
+    rescued = Math.max(0, rescued - other.rescued);
+    subtract(rejectedByCode, other.rejectedByCode);
+    subtract(rescuedByField, other.rescuedByField);
+    subtract(unknownKeys, other.unknownKeys);
+    rejectExamples.keySet().retainAll(rejectedByCode.keySet());
+  }
+
+  private static void subtract(Map<String, Long> counts, Map<String, Long> less) {
+    less.forEach(
+        (key, n) -> counts.computeIfPresent(key, (unused, had) -> had > n ? had - n : null));
+  }
+
+  public Tally copy() {
+    Tally copy = new Tally();
+    copy.add(this);
+    return copy;
+  }
 }

@@ -1,0 +1,142 @@
+package dev.scrapelake.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.scrapelake.UserError;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
+import java.util.List;
+import picocli.CommandLine;
+
+/** Picks the command, and turns its failure into one line and an exit status. */
+public final class Main {
+  private static final String USAGE =
+      """
+      scrapelake turns scraped records into a typed, partitioned Parquet dataset, exactly once.
+
+      Usage: scrapelake COMMAND [--help]
+
+        demo        Generate messy price events, ingest them and show the result
+        ingest      Read files or Kafka topics into a dataset
+        infer       Print a draft schema for some input
+        inspect     Show a dataset's rows, files, columns, drift and rejects
+        query       Run SQL over a dataset
+        export      Write a dataset to CSV or .xlsx
+        ddl         Print a table definition for a query engine
+        compact     Merge small files
+        verify      Check the files against the commit log
+        replay      Put rejects through corrected rules
+        lifecycle   Show or apply S3 storage tiers, with their cost
+      """;
+
+  private Main() {}
+
+  public static void main(String[] args) throws Exception {
+    if (Subcommand.onCluster()) {
+      // The process is Flink's: it must not be ended, and Flink learns of a failure by an
+      // exception.
+      int status = execute(System.out, System.err, args);
+      if (status != Subcommand.DONE) {
+        throw new UserError("scrapelake ended with status " + status + ".");
+      }
+      return;
+    }
+    PrintStream out =
+        new PrintStream(
+            new BufferedOutputStream(new java.io.FileOutputStream(java.io.FileDescriptor.out)),
+            true,
+            UTF_8);
+    PrintStream err =
+        new PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.err), true, UTF_8);
+    int status = run(out, err, args);
+    out.flush();
+    System.exit(status);
+  }
+
+  /** Runs a command in this process, and returns its exit status. */
+  public static int run(PrintStream out, PrintStream err, String... args) {
+    try {
+      return execute(out, err, args);
+    } catch (Exception | OutOfMemoryError e) {
+      if (System.getenv("SCRAPELAKE_DEBUG") != null) {
+        e.printStackTrace(err);
+      }
+      err.println(
+          "scrapelake: " + describe(e).replaceAll("\\s*\\R\\s*", " ").replaceAll("\\p{Cc}", "?"));
+      return e instanceof WrongCall ? Subcommand.WRONG_CALL : Subcommand.FAILED;
+    }
+  }
+
+  private static int execute(PrintStream out, PrintStream err, String... args) throws Exception {
+    if (args.length == 0) {
+      err.print(USAGE);
+      return Subcommand.WRONG_CALL;
+    } else if (List.of("-h", "--help", "help").contains(args[0])) {
+      out.print(USAGE);
+      return Subcommand.DONE;
+    } else if (List.of("-V", "--version").contains(args[0])) {
+      out.println("scrapelake " + Main.class.getPackage().getImplementationVersion());
+      return Subcommand.DONE;
+    }
+    Subcommand command = command(args[0]);
+    command.printTo(out, err);
+    CommandLine line =
+        new CommandLine(command)
+            .setCommandName("scrapelake " + args[0])
+            .setExpandAtFiles(false)
+            .setInterpolateVariables(false)
+            .setCaseInsensitiveEnumValuesAllowed(true);
+    try {
+      line.parseArgs(Arrays.copyOfRange(args, 1, args.length));
+    } catch (CommandLine.ParameterException e) {
+      throw new WrongCall(e.getMessage() + ". See scrapelake " + args[0] + " --help.");
+    }
+    if (line.isUsageHelpRequested()) {
+      line.usage(out);
+      return Subcommand.DONE;
+    }
+    return command.run();
+  }
+
+  private static Subcommand command(String name) throws ReflectiveOperationException {
+    try {
+      return Class.forName(
+              "dev.scrapelake.cli."
+                  + Character.toUpperCase(name.charAt(0))
+                  + name.substring(1)
+                  + "Command")
+          .asSubclass(Subcommand.class)
+          .getDeclaredConstructor()
+          .newInstance();
+    } catch (ClassNotFoundException e) {
+      throw new WrongCall("There is no command \"" + name + "\". See scrapelake --help.");
+    }
+  }
+
+  private static String describe(Throwable failure) {
+    Throwable cause =
+        failure instanceof UncheckedIOException unchecked
+            ? requireNonNull(unchecked.getCause())
+            : failure;
+    if (cause instanceof NoSuchFileException missing) {
+      return missing.getFile() + " does not exist. Check the path.";
+    } else if (cause instanceof AccessDeniedException denied) {
+      return "Permission denied for " + denied.getFile() + ".";
+    } else if (cause instanceof FileAlreadyExistsException taken) {
+      return taken.getFile() + " is a file, where a folder is needed.";
+    } else if (cause instanceof OutOfMemoryError) {
+      return "Out of memory. Give it more, as in JAVA_OPTS=-Xmx2g, and run the command again.";
+    } else if ((cause instanceof UserError || cause instanceof IOException)
+        && cause.getMessage() != null) {
+      return cause.getMessage();
+    }
+    return "Unexpected " + cause + ". Set SCRAPELAKE_DEBUG=1 to see where.";
+  }
+}

@@ -1,0 +1,43 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.job.ClusterStorage;
+import dev.scrapelake.store.StorageSettings;
+import dev.scrapelake.store.Store;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags for reaching S3, which every command that takes a dataset has. */
+final class StorageOptions {
+  @Option(
+      names = "--s3-endpoint",
+      paramLabel = "URL",
+      description =
+          "An S3-compatible store, such as http://localhost:9000. Default: AWS_ENDPOINT_URL, else AWS.")
+  @Nullable String endpoint;
+
+  @Option(
+      names = "--single-writer",
+      description =
+          "Promise that one command writes at a time, on a store with no conditional put.")
+  boolean singleWriter;
+
+  /** As a job carries them. Its processes open stores through {@link ClusterStorage}. */
+  StorageSettings settings() {
+    return StorageSettings.of(endpoint, singleWriter);
+  }
+
+  /** For use in this process. */
+  StorageSettings localSettings() {
+    return Subcommand.onCluster() ? ClusterStorage.complete(settings()) : settings();
+  }
+
+  Store store(String location) {
+    return Store.open(location, localSettings());
+  }
+
+  Dataset open(String location) throws IOException {
+    return Dataset.open(store(location));
+  }
+}

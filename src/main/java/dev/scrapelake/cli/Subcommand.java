@@ -1,0 +1,61 @@
+package dev.scrapelake.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scrapelake.dataset.LogJson;
+import java.io.IOException;
+import java.io.PrintStream;
+import picocli.CommandLine.Option;
+
+/** What every command has. */
+abstract class Subcommand {
+  static final int DONE = 0;
+  static final int FAILED = 1;
+  static final int WRONG_CALL = 2;
+  static final int TOO_MANY_REJECTS = 3;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  private PrintStream out = System.out;
+  private PrintStream err = System.err;
+
+  /**
+   * Does the work, and returns the exit status. Throw {@link WrongCall} for flags that do not go
+   * together.
+   */
+  abstract int run() throws Exception;
+
+  final void printTo(PrintStream results, PrintStream progress) {
+    out = results;
+    err = progress;
+  }
+
+  final PrintStream out() {
+    return out;
+  }
+
+  final PrintStream err() {
+    return err;
+  }
+
+  /** Prints records, maps and lists as one line of JSON. */
+  final void printJson(Object value) throws IOException {
+    out.println(new String(LogJson.write(value), UTF_8));
+  }
+
+  /** Whether Flink called the program, under {@code flink run} or in application mode. */
+  static boolean onCluster() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame ->
+                        frame
+                            .getClassName()
+                            .equals("org.apache.flink.client.program.PackagedProgram")));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.scrapelake.dataset;
+
+import dev.scrapelake.batch.Tally;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One change to a dataset, made whole or not at all. Fill it, then hand it to {@link Run#commit};
+ * it is stored in the log field by field.
+ */
+public final class Commit {
+  /** The Flink checkpoint that an ingest's commit belongs to; 0 for every other commit. */
+  public long checkpoint;
+
+  /** Whether the run ends with this commit. */
+  public boolean last;
+
+  /** Files that the run has staged. */
+  public final List<DataFile> added = new ArrayList<>();
+
+  /** The keys of files to delete once the added ones are published. */
+  public final List<String> removed = new ArrayList<>();
+
+  /** The input that this commit consumes. */
+  public final List<Input> inputs = new ArrayList<>();
+
+  /** Open ends that are new, or whose row has moved. */
+  public final List<OpenEnd> openEnds = new ArrayList<>();
+
+  /** The ids of inputs whose open end becomes unread again. */
+  public final List<String> retracted = new ArrayList<>();
+
+  /** Adds to the dataset's totals. A commit that only moves rows between files leaves it empty. */
+  public final Tally tally = new Tally();
+
+  /**
+   * Comes off the dataset's totals: rejects that were replayed, rows that were retracted or
+   * forgotten.
+   */
+  public final Tally undone = new Tally();
+
+  public void add(Commit other) {
+    checkpoint = Math.max(checkpoint, other.checkpoint);
+    last |= other.last;
+    added.addAll(other.added);
+    removed.addAll(other.removed);
+    openEnds.addAll(other.openEnds);
+    retracted.addAll(other.retracted);
+    tally.add(other.tally);
+    undone.add(other.undone);
+    inputs.addAll(other.inputs);
+  }
+
+  /** Merges what the commit says of the same input. */
+  public void mergeInputs() {
+    Map<String, Input> byId = new LinkedHashMap<>();
+    inputs.forEach(input -> byId.merge(input.id(), input, Input::merge));
+    inputs.clear();
+    inputs.addAll(byId.values());
+  }
+
+  public boolean hasNothing() {
+    return added.isEmpty()
+        && removed.isEmpty()
+        && inputs.isEmpty()
+        && tally.notes.isEmpty()
+        && !last;
+  }
+}

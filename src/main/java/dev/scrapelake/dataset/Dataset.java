@@ -1,0 +1,231 @@
+package dev.scrapelake.dataset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scrapelake.ByteSource;
+import dev.scrapelake.UserError;
+import dev.scrapelake.batch.Reject;
+import dev.scrapelake.dataset.Entry.Definition;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.schema.SchemaChange;
+import dev.scrapelake.schema.Type;
+import dev.scrapelake.store.NoConditionalPut;
+import dev.scrapelake.store.Store;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A dataset: its schema versions, its partitioning and what its log says that it holds. Opening one
+ * finishes a commit that a killed command left half published. It owns its store.
+ */
+public final class Dataset implements AutoCloseable {
+  /** The version of everything under {@code meta/}, and of the rejects' columns. */
+  private static final int FORMAT = 1;
+
+  private static final String FORMAT_KEY = "meta/format.json";
+
+  record Format(int version) {}
+
+  private final Store store;
+  private final CommitLog log;
+  private final Map<Integer, FeedSchema> schemas = new ConcurrentHashMap<>();
+  private boolean probed;
+
+  private Dataset(Store store) throws IOException {
+    this.store = store;
+    byte[] format = store.read(FORMAT_KEY);
+    if (format != null
+        && LogJson.read(format, Format.class, store.uri(FORMAT_KEY)).version() > FORMAT) {
+      throw new UserError(
+          store.uri("") + " was written by a newer scrapelake. Upgrade to open it.");
+    }
+    this.log = new CommitLog(store);
+    log.catchUp();
+  }
+
+  /** Opens a dataset that exists. */
+  public static Dataset open(Store store) throws IOException {
+    Dataset dataset = openOrNew(store);
+    if (!dataset.exists()) {
+      dataset.close();
+      throw new UserError(
+          store.uri("")
+              + " is not a scrapelake dataset: it has no commit log under meta/. Check the path.");
+    }
+    return dataset;
+  }
+
+  /** Opens a dataset, or the place for one that {@link #define} will create. Writes nothing new. */
+  public static Dataset openOrNew(Store store) throws IOException {
+    return new Dataset(store);
+  }
+
+  public boolean exists() {
+    return schemaVersion() > 0;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  /** The log as of the last {@link #refresh} or append. */
+  public LogState state() {
+    return log.state();
+  }
+
+  public void refresh() throws IOException {
+    log.catchUp();
+  }
+
+  /** The latest schema version. It can read the files of every earlier one. */
+  public int schemaVersion() {
+    return state().definitions().size();
+  }
+
+  public FeedSchema schema() {
+    return schema(schemaVersion());
+  }
+
+  public FeedSchema schema(int version) {
+    return schemas.computeIfAbsent(
+        version,
+        unused ->
+            FeedSchema.parse(
+                state().definitions().get(version - 1).schema(), store.uri(schemaKey(version))));
+  }
+
+  /**
+   * A copy of a schema version for people to read and to start a change from. The log has the
+   * original.
+   */
+  public static String schemaKey(int version) {
+    return "meta/schemas/v" + version + ".avsc";
+  }
+
+  public Partitioning partitioning() {
+    return new Partitioning(state().definitions().get(0).partitionBy());
+  }
+
+  /**
+   * The columns to read a file with: the rejects', or those that the latest schema stores in files.
+   */
+  public Type.Struct columnsOf(DataFile file) {
+    return file.holdsRejects() ? Reject.COLUMNS : partitioning().fileColumns(schema());
+  }
+
+  public ByteSource source(DataFile file) {
+    return store.source(file.key(), file.size());
+  }
+
+  /**
+   * The version that {@link #define} would give, with nothing written. An earlier version's schema
+   * is accepted as it is, so that a deployment can be rolled back.
+   *
+   * @throws UserError if the schema would break readers, or the partitioning is not the dataset's
+   */
+  public int versionFor(FeedSchema schema, Partitioning partitioning) {
+    partitioning.check(schema);
+    if (!exists()) {
+      return 1;
+    }
+    if (!partitioning.equals(partitioning())) {
+      throw new UserError(
+          "The dataset is partitioned by "
+              + partitioning()
+              + ", not by "
+              + partitioning
+              + ". Leave --partition-by out, or make a repartitioned copy with compact --to.");
+    }
+    for (int version = schemaVersion(); version > 0; version--) {
+      // With the latest's columns, it is a return to earlier reading rules: that is a new version.
+      if (schema(version).equals(schema) && (version == schemaVersion() || !fitsLatest(schema))) {
+        return version;
+      }
+    }
+    SchemaChange.check(schema(), schema);
+    return schemaVersion() + 1;
+  }
+
+  private boolean fitsLatest(FeedSchema schema) {
+    try {
+      SchemaChange.check(schema(), schema);
+      return true;
+    } catch (UserError e) {
+      return false;
+    }
+  }
+
+  /** Creates the dataset or adds a schema version, if need be. Returns the schema's version. */
+  public int define(FeedSchema schema, Partitioning partitioning) throws IOException {
+    while (true) {
+      int version = versionFor(schema, partitioning);
+      probe();
+      if (version <= schemaVersion()) {
+        return version;
+      }
+      try {
+        log.append(
+            Entry.of(
+                null, new Definition(version, schema.toJson(), partitioning.levels()), null, null));
+        store.put(schemaKey(version), schema.toJson().getBytes(UTF_8));
+        return version;
+      } catch (Conflict e) {
+        // Another command defined a version first: look again, as it may be this one.
+      }
+    }
+  }
+
+  /** A store that lets a file be created twice would let two writers take one place in the log. */
+  private synchronized void probe() throws IOException {
+    byte[] format = LogJson.write(new Format(FORMAT));
+    if (!probed && store.create(FORMAT_KEY, format) && store.create(FORMAT_KEY, format)) {
+      throw new NoConditionalPut(store.uri(""));
+    }
+    probed = true;
+  }
+
+  /**
+   * Starts a run: fences the earlier runs on these inputs, then discards what fenced and ended runs
+   * staged. From here on the state shows all that those runs will ever have committed.
+   *
+   * @param job the same for the runs that are restarts of one command
+   */
+  public Run start(String job, List<String> inputs) throws IOException {
+    probe();
+    String id = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
+    // Listed first: a run stages only after its start entry, so the state below knows each of
+    // these.
+    Set<String> staged = store.stagedRuns();
+    log.append(Entry.of(id, null, new Entry.Start(job, inputs), null));
+    for (String run : staged) {
+      if (!state().isLive(run)) {
+        store.discard(run);
+      }
+    }
+    return run(id);
+  }
+
+  /** Joins a run that another process started. */
+  public Run run(String id) {
+    return new Run(id, store, log);
+  }
+
+  /**
+   * Commits the removal of files that are already gone, outside any run, as none can start while a
+   * file of the last commit is missing.
+   */
+  public void forget(Commit commit) throws IOException {
+    probe();
+    log.append(Entry.of(null, null, null, commit));
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

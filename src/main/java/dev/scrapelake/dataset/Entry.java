@@ -1,0 +1,40 @@
+package dev.scrapelake.dataset;
+
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file of the commit log. It has one of {@code definition}, {@code start} and {@code commit}.
+ *
+ * @param id random, so that a writer knows its own entry after a request with no answer
+ * @param time milliseconds since 1970
+ * @param run the run that starts or commits
+ */
+public record Entry(
+    String id,
+    long time,
+    @Nullable String run,
+    @Nullable Definition definition,
+    @Nullable Start start,
+    @Nullable Commit commit) {
+
+  /** A schema version, numbered from 1, with the dataset's partitioning. */
+  public record Definition(int version, String schema, List<String> partitionBy) {}
+
+  /**
+   * The start of a run, which fences the runs on the same inputs.
+   *
+   * @param job the same for the runs that are restarts of one command
+   */
+  public record Start(String job, List<String> inputs) {}
+
+  static Entry of(
+      @Nullable String run,
+      @Nullable Definition definition,
+      @Nullable Start start,
+      @Nullable Commit commit) {
+    return new Entry(
+        UUID.randomUUID().toString(), System.currentTimeMillis(), run, definition, start, commit);
+  }
+}

@@ -1,0 +1,237 @@
+package dev.scrapelake.dataset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.dataset.Entry.Definition;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the entries of a log add up to. Thread-safe; its methods return copies. */
+public final class LogState {
+  /** An ended run serves only to refuse its savepoints, and a cron job can end one a minute. */
+  private static final int MAX_ENDED_RUNS = 200;
+
+  /** The stored form. */
+  record Rollup(
+      long sequence,
+      long lastIngest,
+      List<Definition> definitions,
+      List<DataFile> files,
+      List<Input> inputs,
+      List<OpenEnd> openEnds,
+      List<RunRecord> runs,
+      Tally totals,
+      @Nullable Entry head) {}
+
+  private final List<Definition> definitions = new ArrayList<>();
+  private final Map<String, DataFile> files = new LinkedHashMap<>();
+
+  /** In the order of their last change, so that the latest input at each URI can be told. */
+  private final Map<String, Input> inputs = new LinkedHashMap<>();
+
+  private final Map<String, OpenEnd> openEnds = new HashMap<>();
+  private final Map<String, RunRecord> runs = new LinkedHashMap<>();
+  private final Tally totals = new Tally();
+  private long sequence;
+  private long lastIngest;
+  private @Nullable Entry head;
+
+  /** The number of the last entry. */
+  public synchronized long sequence() {
+    return sequence;
+  }
+
+  /** When an ingest last committed records. */
+  public synchronized @Nullable Instant lastIngest() {
+    return lastIngest == 0 ? null : Instant.ofEpochMilli(lastIngest);
+  }
+
+  public synchronized List<Definition> definitions() {
+    return List.copyOf(definitions);
+  }
+
+  /** The files of rows and of rejects, oldest first. */
+  public synchronized List<DataFile> files() {
+    return List.copyOf(files.values());
+  }
+
+  public synchronized @Nullable DataFile file(String key) {
+    return files.get(key);
+  }
+
+  /** Every input ever read, the most recently changed last. */
+  public synchronized List<Input> inputs() {
+    return List.copyOf(inputs.values());
+  }
+
+  public synchronized List<OpenEnd> openEnds() {
+    return List.copyOf(openEnds.values());
+  }
+
+  public synchronized @Nullable OpenEnd openEnd(String input) {
+    return openEnds.get(input);
+  }
+
+  public synchronized List<RunRecord> runs() {
+    return List.copyOf(runs.values());
+  }
+
+  /** Whether a run has started, and has neither ended nor been fenced. */
+  public synchronized boolean isLive(@Nullable String run) {
+    RunRecord record = runs.get(run);
+    return record != null && !record.ended();
+  }
+
+  /** The counts of everything in the dataset. */
+  public synchronized Tally totals() {
+    return totals.copy();
+  }
+
+  synchronized @Nullable Entry head() {
+    return head;
+  }
+
+  /**
+   * Tests an entry against this state, changing nothing.
+   *
+   * @throws Conflict if it would double or lose something
+   */
+  public synchronized void check(Entry entry) {
+    Definition definition = entry.definition();
+    if (definition != null && definition.version() != definitions.size() + 1) {
+      throw new Conflict("Another command has just changed the dataset's schema. Try again.");
+    }
+    Commit commit = entry.commit();
+    if (commit == null) {
+      return;
+    }
+    if (entry.run() != null && !isLive(entry.run())) {
+      throw new Fenced();
+    }
+    for (Input input : commit.inputs) {
+      Input known = inputs.get(input.id());
+      if (known != null) {
+        var unused = known.merge(input);
+      }
+    }
+    Set<String> removed = new HashSet<>(commit.removed);
+    if (!files.keySet().containsAll(removed) || !openEnds.keySet().containsAll(commit.retracted)) {
+      throw new Conflict(
+          "Another command has just replaced the same files. Nothing was changed. Try again.");
+    }
+    if (!removed.isEmpty()) {
+      Set<String> settled = new HashSet<>(commit.retracted);
+      commit.openEnds.forEach(end -> settled.add(end.input()));
+      if (openEnds.values().stream()
+          .anyMatch(end -> removed.contains(end.file()) && !settled.contains(end.input()))) {
+        throw new Conflict(
+            "A file to be replaced holds a record that may still be retracted. Nothing was changed. Try again.");
+      }
+    }
+  }
+
+  /** Adds the next entry. */
+  public synchronized void apply(Entry entry) {
+    sequence++;
+    head = entry;
+    if (entry.definition() != null) {
+      definitions.add(entry.definition());
+    } else if (entry.start() != null) {
+      start(requireNonNull(entry.run()), entry.start());
+    } else if (entry.commit() != null) {
+      commit(entry, entry.commit());
+    }
+  }
+
+  private void start(String id, Entry.Start start) {
+    Tally tally = new Tally();
+    RunRecord.Checkpoint latest = null;
+    int ended = 0;
+    for (RunRecord earlier : List.copyOf(runs.values())) {
+      if (!earlier.sharesInputWith(start.inputs())) {
+        ended += earlier.ended() ? 1 : 0;
+        continue;
+      }
+      runs.remove(earlier.id());
+      if (earlier.job().equals(start.job())) {
+        tally.add(earlier.tally());
+        // The restart comes across these files again.
+        tally.filesSetAside = 0;
+      }
+      RunRecord.Checkpoint checkpoint = earlier.lastCheckpoint();
+      if (checkpoint != null && (latest == null || checkpoint.entry() > latest.entry())) {
+        latest = checkpoint;
+      }
+    }
+    if (ended > MAX_ENDED_RUNS) {
+      runs.values().stream()
+          .filter(RunRecord::ended)
+          .findFirst()
+          .map(RunRecord::id)
+          .ifPresent(runs::remove);
+    }
+    runs.put(id, new RunRecord(id, start.job(), start.inputs(), sequence, false, tally, latest));
+  }
+
+  private void commit(Entry entry, Commit commit) {
+    commit.removed.forEach(files::remove);
+    commit.added.forEach(file -> files.put(file.key(), file));
+    for (String id : commit.retracted) {
+      OpenEnd end = requireNonNull(openEnds.remove(id));
+      inputs.computeIfPresent(id, (unused, input) -> input.without(end));
+    }
+    for (Input input : commit.inputs) {
+      Input known = inputs.remove(input.id());
+      inputs.put(input.id(), known == null ? input : known.merge(input));
+    }
+    commit.openEnds.forEach(end -> openEnds.put(end.input(), end));
+    totals.subtract(commit.undone);
+    totals.add(commit.tally);
+    boolean ingested = commit.checkpoint > 0 && commit.tally.read() > 0;
+    if (ingested) {
+      lastIngest = entry.time();
+    }
+    RunRecord run = runs.get(entry.run());
+    if (run != null) {
+      Tally tally = run.tally().copy();
+      tally.add(commit.tally);
+      RunRecord.Checkpoint checkpoint =
+          ingested
+              ? new RunRecord.Checkpoint(run.id(), commit.checkpoint, sequence)
+              : run.lastCheckpoint();
+      runs.put(
+          run.id(),
+          new RunRecord(
+              run.id(), run.job(), run.inputs(), run.started(), commit.last, tally, checkpoint));
+    }
+  }
+
+  synchronized Rollup rollUp() {
+    return new Rollup(
+        sequence, lastIngest, definitions(), files(), inputs(), openEnds(), runs(), totals(), head);
+  }
+
+  static LogState of(Rollup rollup) {
+    LogState state = new LogState();
+    synchronized (state) {
+      state.sequence = rollup.sequence();
+      state.lastIngest = rollup.lastIngest();
+      state.head = rollup.head();
+      state.definitions.addAll(rollup.definitions());
+      rollup.files().forEach(file -> state.files.put(file.key(), file));
+      rollup.inputs().forEach(input -> state.inputs.put(input.id(), input));
+      rollup.openEnds().forEach(end -> state.openEnds.put(end.input(), end));
+      rollup.runs().forEach(run -> state.runs.put(run.id(), run));
+      state.totals.add(rollup.totals());
+    }
+    return state;
+  }
+}

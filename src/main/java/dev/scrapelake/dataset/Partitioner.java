@@ -1,0 +1,253 @@
+package dev.scrapelake.dataset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.scrapelake.batch.BytesColumn;
+import dev.scrapelake.batch.Column;
+import dev.scrapelake.batch.LongColumn;
+import dev.scrapelake.batch.StructColumn;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.schema.FolderNames;
+import dev.scrapelake.schema.Type;
+import dev.scrapelake.schema.Type.Primitive;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts the rows of a batch by the folder they belong in, with no object per row. Single-threaded.
+ */
+public final class Partitioner {
+  static final long MICROS_PER_HOUR = 3_600_000_000L;
+  static final long MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
+
+  /**
+   * Past this many remembered keys the memory starts afresh, so that a job of years stays small.
+   */
+  private static final int MAX_KEYS = 1 << 17;
+
+  /**
+   * Takes the rows {@code rows[from]} to {@code rows[to - 1]}, ascending, of a folder such as
+   * {@code data/year=2026}.
+   */
+  public interface Group {
+    void accept(String folder, int[] rows, int from, int to) throws IOException;
+  }
+
+  private final List<String> levels;
+  private final List<Type> types = new ArrayList<>();
+  private final int[] keyIndexes;
+  private final int timeIndex;
+  private final int standInIndex;
+
+  /** The finest date level, in microseconds; 0 with no date level. */
+  private final long period;
+
+  /** Each distinct period and column values seen, and the number of its folder. */
+  private final LongColumn knownPeriods = new LongColumn();
+
+  private final Column[] knownValues;
+  private final LongColumn knownFolders = new LongColumn();
+  private final LongColumn knownHashes = new LongColumn();
+
+  /** Open addressing: a known key's index plus one. */
+  private int[] table = new int[64];
+
+  private final Map<String, Integer> folderNumbers = new HashMap<>();
+  private final List<String> folders = new ArrayList<>();
+  private int[] folderOfRow = new int[0];
+  private int[] sortedRows = new int[0];
+
+  /** For batches of the schema's {@link FeedSchema#columns}. */
+  public Partitioner(FeedSchema schema, Partitioning partitioning) {
+    Type.Struct columns = schema.columns();
+    levels = partitioning.levels();
+    keyIndexes = partitioning.folderColumns().stream().mapToInt(columns::indexOf).toArray();
+    Arrays.stream(keyIndexes).forEach(index -> types.add(columns.fields().get(index).type()));
+    knownValues = types.stream().map(Column::of).toArray(Column[]::new);
+    standInIndex = columns.indexOf(FeedSchema.SCRAPED_AT);
+    timeIndex = schema.scrapeTime() == null ? standInIndex : columns.indexOf(schema.scrapeTime());
+    period =
+        levels.contains("hour")
+            ? MICROS_PER_HOUR
+            : levels.size() > keyIndexes.length ? MICROS_PER_DAY : 0;
+  }
+
+  /** Calls {@code group} once for each folder that has rows. It must not call this partitioner. */
+  public void split(StructColumn batch, Group group) throws IOException {
+    int size = batch.size();
+    if (knownFolders.size() > MAX_KEYS) {
+      forget();
+    }
+    if (folderOfRow.length < size) {
+      folderOfRow = new int[size];
+      sortedRows = new int[size];
+    }
+    LongColumn times = (LongColumn) batch.field(timeIndex);
+    int key = -1;
+    for (int row = 0; row < size; row++) {
+      long time =
+          times.isNull(row) ? ((LongColumn) batch.field(standInIndex)).get(row) : times.get(row);
+      // Divisions by constants, which the compiler turns into multiplications.
+      long periods =
+          period == MICROS_PER_DAY
+              ? Math.floorDiv(time, MICROS_PER_DAY)
+              : period == 0 ? 0 : Math.floorDiv(time, MICROS_PER_HOUR);
+      if (key < 0 || !matches(key, periods, batch, row)) {
+        key = find(periods, batch, row);
+      }
+      folderOfRow[row] = (int) knownFolders.get(key);
+    }
+    int[] ends = new int[folders.size() + 1];
+    for (int row = 0; row < size; row++) {
+      ends[folderOfRow[row] + 1]++;
+    }
+    for (int folder = 1; folder < ends.length; folder++) {
+      ends[folder] += ends[folder - 1];
+    }
+    for (int row = 0; row < size; row++) {
+      sortedRows[ends[folderOfRow[row]]++] = row;
+    }
+    for (int folder = 0, start = 0; start < size; start = ends[folder++]) {
+      if (ends[folder] > start) {
+        group.accept(folders.get(folder), sortedRows, start, ends[folder]);
+      }
+    }
+  }
+
+  private void forget() {
+    Stream.concat(Stream.of(knownValues), Stream.of(knownPeriods, knownFolders, knownHashes))
+        .forEach(Column::clear);
+    Arrays.fill(table, 0);
+    folderNumbers.clear();
+    folders.clear();
+  }
+
+  private int find(long periods, StructColumn batch, int row) {
+    long hash = hash(periods, batch, row);
+    for (int slot = slot(hash); table[slot] != 0; slot = (slot + 1) & (table.length - 1)) {
+      if (matches(table[slot] - 1, periods, batch, row)) {
+        return table[slot] - 1;
+      }
+    }
+    int key = knownPeriods.size();
+    knownPeriods.add(periods);
+    knownHashes.add(hash);
+    for (int i = 0; i < keyIndexes.length; i++) {
+      knownValues[i].addRange(batch.field(keyIndexes[i]), row, row + 1);
+    }
+    String folder = folder(key);
+    if (folderNumbers.putIfAbsent(folder, folders.size()) == null) {
+      folders.add(folder);
+    }
+    knownFolders.add(requireNonNull(folderNumbers.get(folder)));
+    if (key * 2 < table.length) {
+      index(key);
+    } else {
+      table = new int[table.length * 4];
+      IntStream.rangeClosed(0, key).forEach(this::index);
+    }
+    return key;
+  }
+
+  private void index(int key) {
+    int slot = slot(knownHashes.get(key));
+    while (table[slot] != 0) {
+      slot = (slot + 1) & (table.length - 1);
+    }
+    table[slot] = key + 1;
+  }
+
+  private int slot(long hash) {
+    return (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32) & (table.length - 1);
+  }
+
+  private long hash(long periods, StructColumn batch, int row) {
+    long hash = periods;
+    for (int index : keyIndexes) {
+      if (batch.field(index) instanceof BytesColumn text) {
+        for (int i = text.start(row); i < text.start(row + 1); i++) {
+          hash = hash * 1_000_003 + text.data()[i];
+        }
+      } else {
+        hash = hash * 1_000_003 + ((LongColumn) batch.field(index)).get(row);
+      }
+    }
+    return hash;
+  }
+
+  private boolean matches(int key, long periods, StructColumn batch, int row) {
+    boolean same = knownPeriods.get(key) == periods;
+    for (int i = 0; same && i < keyIndexes.length; i++) {
+      Column column = batch.field(keyIndexes[i]);
+      if (column instanceof BytesColumn text) {
+        BytesColumn known = (BytesColumn) knownValues[i];
+        same =
+            Arrays.equals(
+                text.data(),
+                text.start(row),
+                text.start(row + 1),
+                known.data(),
+                known.start(key),
+                known.start(key + 1));
+      } else {
+        same = ((LongColumn) column).get(row) == ((LongColumn) knownValues[i]).get(key);
+      }
+      same &= column.isNull(row) == knownValues[i].isNull(key);
+    }
+    return same;
+  }
+
+  private String folder(int key) {
+    LocalDateTime time =
+        LocalDateTime.ofEpochSecond(
+            knownPeriods.get(key) * (period / 1_000_000), 0, ZoneOffset.UTC);
+    StringBuilder folder = new StringBuilder(DataFile.DATA);
+    int column = 0;
+    for (String level : levels) {
+      String value =
+          switch (level) {
+            case "scrape_date" -> time.toLocalDate().toString();
+            case "year" -> padded(time.getYear(), 4);
+            case "month" -> padded(time.getMonthValue(), 2);
+            case "day" -> padded(time.getDayOfMonth(), 2);
+            case "hour" -> padded(time.getHour(), 2);
+            default -> text(column++, key);
+          };
+      folder.append('/').append(FolderNames.of(level, value));
+    }
+    return folder.toString();
+  }
+
+  private static String padded(int number, int width) {
+    String digits = Integer.toString(number);
+    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+  }
+
+  private @Nullable String text(int column, int key) {
+    if (knownValues[column].isNull(key)) {
+      return null;
+    } else if (knownValues[column] instanceof BytesColumn text) {
+      return text.text(key);
+    }
+    long value = ((LongColumn) knownValues[column]).get(key);
+    Type type = types.get(column);
+    if (type instanceof Type.Category category) {
+      return category.symbols().get((int) value);
+    }
+    return switch ((Primitive) type) {
+      case BOOLEAN -> Boolean.toString(value != 0);
+      case DATE -> LocalDate.ofEpochDay(value).toString();
+      default -> Long.toString(value);
+    };
+  }
+}

@@ -1,0 +1,45 @@
+package dev.scrapelake.store;
+
+import dev.scrapelake.UserError;
+import java.nio.file.Path;
+
+/** The ways in which users name a place. */
+public final class Locations {
+  private static final String S3 = "s3://";
+
+  private Locations() {}
+
+  /**
+   * One spelling for each place: an absolute path or {@code s3://BUCKET/KEY}, with no final slash.
+   */
+  public static String absolute(String location) {
+    if (location.startsWith(S3) || location.startsWith("s3a://")) {
+      String path = location.substring(location.indexOf("//") + 2).replaceAll("/+$", "");
+      if (path.isEmpty() || path.startsWith("/") || path.split("/", 2)[0].contains("@")) {
+        throw new UserError(
+            "An S3 location is s3://BUCKET/PREFIX, with credentials from the environment.");
+      }
+      return S3 + path;
+    }
+    String path = location.replaceFirst("^file:(//)?", "");
+    int scheme = path.indexOf("://");
+    if (scheme > 0 && path.indexOf('/') > scheme) {
+      throw new UserError(
+          path.substring(0, scheme + 3)
+              + " locations are not supported here. Use a local path or s3://BUCKET/PREFIX.");
+    }
+    return Path.of(path).toAbsolutePath().normalize().toString();
+  }
+
+  public static boolean isS3(String absolute) {
+    return absolute.startsWith(S3);
+  }
+
+  /** Whether a place is another, or lies below it. */
+  public static boolean isWithin(String absolute, String folder) {
+    return absolute.startsWith(folder)
+        && (absolute.length() == folder.length()
+            || folder.endsWith("/")
+            || absolute.charAt(folder.length()) == '/');
+  }
+}

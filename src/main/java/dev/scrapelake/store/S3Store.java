@@ -1,0 +1,233 @@
+package dev.scrapelake.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** A prefix in an S3 bucket. */
+final class S3Store implements Store {
+  private static final int REQUESTS_AT_ONCE = 16;
+
+  private final S3Bucket bucket;
+  private final S3Uploads uploads;
+
+  private S3Store(S3Bucket bucket) {
+    this.bucket = bucket;
+    this.uploads = new S3Uploads(bucket);
+  }
+
+  static Store open(String root, StorageSettings settings) {
+    String[] parts = root.substring("s3://".length()).split("/", 2);
+    return new S3Store(
+        new S3Bucket(
+            S3Clients.create(settings),
+            settings,
+            parts[0],
+            parts.length == 1 ? "" : parts[1] + "/"));
+  }
+
+  @Override
+  public String uri(String key) {
+    return bucket.uri(key);
+  }
+
+  @Override
+  public int concurrency() {
+    return REQUESTS_AT_ONCE;
+  }
+
+  @Override
+  public List<StoredFile> list(String folder) throws IOException {
+    String prefix = bucket.object(folder.isEmpty() ? "" : folder + "/");
+    return bucket.call(
+        folder,
+        () ->
+            bucket
+                .client()
+                .listObjectsV2Paginator(request -> request.bucket(bucket.name()).prefix(prefix))
+                .contents()
+                .stream()
+                .filter(object -> !object.key().endsWith("/"))
+                .map(
+                    object ->
+                        stored(
+                            object.key().substring(bucket.prefix().length()),
+                            object.size(),
+                            object.lastModified(),
+                            object.storageClassAsString()))
+                .toList());
+  }
+
+  @Override
+  public @Nullable StoredFile stat(String key) throws IOException {
+    try {
+      HeadObjectResponse head =
+          bucket.call(
+              key,
+              () ->
+                  bucket
+                      .client()
+                      .headObject(
+                          request -> request.bucket(bucket.name()).key(bucket.object(key))));
+      return stored(key, head.contentLength(), head.lastModified(), head.storageClassAsString());
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+  }
+
+  /** In whole seconds, since a listing has milliseconds on some stores and a HEAD has none. */
+  private static StoredFile stored(
+      String key, long size, Instant modified, @Nullable String storageClass) {
+    long micros =
+        ChronoUnit.MICROS.between(Instant.EPOCH, modified.truncatedTo(ChronoUnit.SECONDS));
+    return new StoredFile(key, size, micros, requireNonNullElse(storageClass, StoredFile.STANDARD));
+  }
+
+  @Override
+  public InputStream open(String key, long from, long to) throws IOException {
+    ResponseInputStream<GetObjectResponse> body =
+        bucket.call(
+            key,
+            () ->
+                bucket
+                    .client()
+                    .getObject(
+                        request ->
+                            request
+                                .bucket(bucket.name())
+                                .key(bucket.object(key))
+                                .range("bytes=" + from + "-" + (to - 1))));
+    return new FilterInputStream(body) {
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        try {
+          return body.read(into, offset, length);
+        } catch (software.amazon.awssdk.core.exception.SdkException e) {
+          throw S3Clients.explain(e, uri(key), bucket.settings());
+        }
+      }
+    };
+  }
+
+  @Override
+  public byte @Nullable [] read(String key) throws IOException {
+    try {
+      return bucket.call(
+          key,
+          () ->
+              bucket
+                  .client()
+                  .getObjectAsBytes(
+                      request -> request.bucket(bucket.name()).key(bucket.object(key)))
+                  .asByteArrayUnsafe());
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public boolean create(String key, byte[] content) throws IOException {
+    if (bucket.settings().singleWriter()) {
+      boolean free = stat(key) == null;
+      if (free) {
+        put(key, content);
+      }
+      return free;
+    }
+    return bucket.call(
+        key,
+        () -> {
+          try {
+            bucket
+                .client()
+                .putObject(
+                    request ->
+                        request.bucket(bucket.name()).key(bucket.object(key)).ifNoneMatch("*"),
+                    RequestBody.fromBytes(content));
+            return true;
+          } catch (S3Exception e) {
+            // 409: another conditional put of this key is under way.
+            if (e.statusCode() == 412 || e.statusCode() == 409) {
+              return false;
+            }
+            if (e.statusCode() == 501) {
+              throw new NoConditionalPut(uri(""));
+            }
+            throw e;
+          }
+        });
+  }
+
+  @Override
+  public void put(String key, byte[] content) throws IOException {
+    bucket.call(
+        key,
+        () ->
+            bucket
+                .client()
+                .putObject(
+                    request -> request.bucket(bucket.name()).key(bucket.object(key)),
+                    RequestBody.fromBytes(content)));
+  }
+
+  @Override
+  public void delete(String key) throws IOException {
+    bucket.call(
+        key,
+        () ->
+            bucket
+                .client()
+                .deleteObject(request -> request.bucket(bucket.name()).key(bucket.object(key))));
+  }
+
+  @Override
+  public OutputStream stage(String run, String key) throws IOException {
+    return uploads.begin(key);
+  }
+
+  @Override
+  public String stagingRoot(String run) {
+    return uri("");
+  }
+
+  @Override
+  public boolean isStaged(String run, String key, long size) throws IOException {
+    return uploads.exists(key, size);
+  }
+
+  @Override
+  public boolean publish(String run, String key, long size) throws IOException {
+    uploads.complete(key, size);
+    StoredFile published = stat(key);
+    return published != null && published.size() == size;
+  }
+
+  @Override
+  public Set<String> stagedRuns() throws IOException {
+    return uploads.runs();
+  }
+
+  @Override
+  public void discard(String run) throws IOException {
+    uploads.abort(run);
+  }
+
+  @Override
+  public void close() {
+    bucket.client().close();
+  }
+}

@@ -3,6 +3,7 @@ package dev.scrapelake.batch;
 import dev.scrapelake.schema.Type;
 import dev.scrapelake.schema.Type.Primitive;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -106,6 +107,25 @@ public abstract sealed class Column permits LongColumn, BytesColumn, ListColumn,
       out.put((byte) (nulls[row] ? 1 : 0));
     }
     writeValues(out);
+  }
+
+  /** What {@link #writeTo} writes. */
+  public final byte[] toBytes() {
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Math.toIntExact(byteSize())).order(ByteOrder.LITTLE_ENDIAN);
+    writeTo(bytes);
+    return bytes.array();
+  }
+
+  /**
+   * Adds the rows of one or more results of {@link #toBytes}, end to end in the first {@code
+   * length} bytes.
+   */
+  public final void addFrom(byte[] bytes, int length) {
+    ByteBuffer in = ByteBuffer.wrap(bytes, 0, length).order(ByteOrder.LITTLE_ENDIAN);
+    while (in.hasRemaining()) {
+      addFrom(in);
+    }
   }
 
   /** Adds the rows that a column of the same type wrote. */

@@ -41,4 +41,21 @@ public record Reject(
               Field.optional("raw", Primitive.BYTES),
               Field.required("scraped_at", Primitive.TIMESTAMP),
               Field.required("context", Primitive.STRING)));
+
+  /** Adds this as a row to a batch of {@link #COLUMNS}. */
+  public void addTo(StructColumn batch) {
+    Object[] values = {origin, position, code, field, message, raw, scrapedAt, context};
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof String text) {
+        ((BytesColumn) batch.field(i)).add(text);
+      } else if (values[i] instanceof byte[] bytes) {
+        ((BytesColumn) batch.field(i)).add(bytes, 0, bytes.length);
+      } else if (values[i] instanceof Long number) {
+        ((LongColumn) batch.field(i)).add(number);
+      } else {
+        batch.field(i).addNull();
+      }
+    }
+    batch.endRecord();
+  }
 }

@@ -84,7 +84,7 @@ public final class CommitLog {
         .toList();
   }
 
-  private void refresh() throws IOException {
+  synchronized void refresh() throws IOException {
     for (Entry entry; (entry = read(store, state.sequence() + 1)) != null; ) {
       state.apply(entry);
     }

@@ -82,6 +82,11 @@ public final class Dataset implements AutoCloseable {
     log.catchUp();
   }
 
+  /** Reads to the end of the log, leaving the last commit's publishing to its writer. */
+  public void peek() throws IOException {
+    log.refresh();
+  }
+
   /** The latest schema version. It can read the files of every earlier one. */
   public int schemaVersion() {
     return state().definitions().size();

@@ -54,6 +54,11 @@ final class LocalStore implements Store {
 
   @Override
   public List<StoredFile> list(String folder) throws IOException {
+    return list(folder, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public List<StoredFile> list(String folder, int depth) throws IOException {
     List<StoredFile> files = new ArrayList<>();
     Path start = root.resolve(folder);
     int prefix = root.resolve("x").toString().length() - 1;
@@ -63,7 +68,7 @@ final class LocalStore implements Store {
     Files.walkFileTree(
         start,
         Set.of(FileVisitOption.FOLLOW_LINKS),
-        Integer.MAX_VALUE,
+        depth,
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {

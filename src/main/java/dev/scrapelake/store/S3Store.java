@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -211,8 +212,23 @@ final class S3Store implements Store {
 
   @Override
   public boolean publish(String run, String key, long size) throws IOException {
-    uploads.complete(key, size);
+    IOException failure = null;
+    try {
+      uploads.complete(key, size);
+    } catch (IOException e) {
+      failure = e;
+    }
+    // While another command completes the upload, a store may refuse ours and show neither it nor
+    // the object.
     StoredFile published = stat(key);
+    for (int attempt = 0; published == null && attempt < 3; attempt++) {
+      java.util.concurrent.locks.LockSupport.parkNanos(
+          TimeUnit.MILLISECONDS.toNanos(200L << attempt));
+      published = stat(key);
+    }
+    if (published == null && failure != null) {
+      throw failure;
+    }
     return published != null && published.size() == size;
   }
 

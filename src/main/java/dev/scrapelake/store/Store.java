@@ -40,6 +40,11 @@ public interface Store extends AutoCloseable {
   /** Every file below a folder, at any depth, hidden ones too. The empty key lists the root. */
   List<StoredFile> list(String folder) throws IOException;
 
+  /** At least the files that lie no more than {@code depth} levels below a folder. */
+  default List<StoredFile> list(String folder, int depth) throws IOException {
+    return list(folder);
+  }
+
   @Nullable StoredFile stat(String key) throws IOException;
 
   /**

@@ -503,7 +503,22 @@
                       </excludes>
                     </filter>
                     <filter>
-                      <!-- It bundles an older parquet-java. -->
+                      <!-- Native code for systems that no Flink cluster runs on. -->
+                      <artifact>com.github.luben:zstd-jni</artifact>
+                      <excludes>
+                        <exclude>aix/**</exclude>
+                        <exclude>freebsd/**</exclude>
+                        <exclude>win/**</exclude>
+                        <exclude>linux/arm/**</exclude>
+                        <exclude>linux/i386/**</exclude>
+                        <exclude>linux/loongarch64/**</exclude>
+                        <exclude>linux/mips64/**</exclude>
+                        <exclude>linux/ppc64/**</exclude>
+                        <exclude>linux/riscv64/**</exclude>
+                      </excludes>
+                    </filter>
+                    <filter>
+                      <!-- The rest is for Flink SQL, which would find it through a service file. -->
                       <artifact>org.apache.flink:flink-parquet</artifact>
                       <includes>
                         <include>org/apache/flink/formats/parquet/Parquet*</include>

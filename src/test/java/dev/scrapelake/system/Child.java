@@ -21,6 +21,8 @@ final class Child implements AutoCloseable {
   /** Only a hang should take this long, even on a busy machine. */
   static final Duration PATIENCE = Duration.ofMinutes(4);
 
+  static final Path LOGS = Programs.PROJECT.resolve("target/system-logs");
+
   private static final AtomicInteger started = new AtomicInteger();
 
   private final Process process;
@@ -37,7 +39,7 @@ final class Child implements AutoCloseable {
     builder.environment().putAll(pinnedAws());
     builder.environment().putAll(environment);
     try {
-      Path logs = Files.createDirectories(Programs.PROJECT.resolve("target/system-logs"));
+      Path logs = Files.createDirectories(LOGS);
       String stem = (1000 + started.incrementAndGet()) + "-" + name;
       out = logs.resolve(stem + ".out");
       err = logs.resolve(stem + ".err");
@@ -126,10 +128,10 @@ final class Child implements AutoCloseable {
   }
 
   private static String end(String text) {
-    return text.substring(Math.max(0, text.length() - 4000));
+    return text.substring(Math.max(0, text.length() - 2500));
   }
 
-  private static String read(Path file) {
+  static String read(Path file) {
     try {
       // Lenient, as the process may be in the middle of a character.
       return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);

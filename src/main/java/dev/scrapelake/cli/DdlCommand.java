@@ -1,0 +1,56 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.query.View;
+import dev.scrapelake.query.ddl.Dialect;
+import dev.scrapelake.query.ddl.Table;
+import dev.scrapelake.schema.Names;
+import dev.scrapelake.store.Locations;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Print a table definition for a query engine.", sortOptions = false)
+final class DdlCommand extends Subcommand {
+  @Parameters(paramLabel = "DATASET", description = "A folder, or s3://BUCKET/PREFIX.")
+  String location;
+
+  @Option(
+      names = "--dialect",
+      required = true,
+      paramLabel = "NAME",
+      description = "duckdb, athena, trino, spark or clickhouse.")
+  Dialect dialect;
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "The table's name. Default: that of the dataset's folder.")
+  @Nullable String table;
+
+  @Option(
+      names = "--location",
+      paramLabel = "DATASET",
+      description = "Where the engine finds the dataset, if not where this command does.")
+  @Nullable String engineLocation;
+
+  @Mixin StorageOptions storage;
+
+  @Override
+  int run() throws IOException {
+    try (Dataset dataset = storage.open(location)) {
+      String root =
+          engineLocation == null ? dataset.store().uri("") : Locations.absolute(engineLocation);
+      String name =
+          table == null ? Names.snakeCase(root.substring(root.lastIndexOf('/') + 1)) : table;
+      out()
+          .print(
+              dialect.define(
+                  new Table(name, root, storage.localSettings().endpoint(), View.data(dataset))));
+    }
+    return DONE;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.store.Locations;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A file that a command writes for the user. */
+final class OutputFile {
+  private OutputFile() {}
+
+  /**
+   * The file that a flag names, refused before any work is done if it cannot or must not be
+   * written.
+   */
+  static Path check(String flag, String name, Dataset dataset) throws IOException {
+    String absolute = Locations.absolute(name);
+    if (Locations.isS3(absolute)) {
+      throw new WrongCall(flag + " takes a local file. Copy it to S3 afterwards.");
+    }
+    Path file = Path.of(absolute);
+    Path folder = file.getParent();
+    if (folder == null || Files.isDirectory(file)) {
+      throw new UserError(file + " is a folder. Give " + flag + " the name of a file.");
+    } else if (!Files.isDirectory(folder)) {
+      throw new UserError(
+          "The folder " + folder + " does not exist. Create it, or change " + flag + ".");
+    } else if (!Files.isWritable(folder)) {
+      throw new AccessDeniedException(folder.toString());
+    }
+    for (String reserved : List.of(DataFile.DATA, DataFile.REJECTS, "meta")) {
+      if (Locations.isWithin(absolute, dataset.store().uri(reserved))) {
+        throw new UserError(
+            file
+                + " is among the dataset's own files, where it would break readers. Write it elsewhere.");
+      }
+    }
+    return file;
+  }
+}

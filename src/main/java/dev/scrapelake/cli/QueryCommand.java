@@ -1,0 +1,127 @@
+package dev.scrapelake.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.query.JsonFormat;
+import dev.scrapelake.query.SqlSession;
+import dev.scrapelake.query.TextTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Run SQL, in DuckDB's dialect, over the views data and rejects.",
+    sortOptions = false)
+final class QueryCommand extends Subcommand {
+  enum Output {
+    TABLE,
+    CSV,
+    JSON,
+    JSONL
+  }
+
+  @Parameters(index = "0", paramLabel = "DATASET", description = "A folder, or s3://BUCKET/PREFIX.")
+  String location;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "SQL",
+      description = "Such as \"SELECT count(*) FROM data\".")
+  String sql;
+
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description = "table, csv, json or jsonl. Default: table.")
+  @Nullable Output format;
+
+  @Option(names = "--csv", description = "Short for --format csv.")
+  boolean csv;
+
+  @Option(names = "--json", description = "Short for --format json.")
+  boolean json;
+
+  @Option(
+      names = "--max-rows",
+      paramLabel = "N",
+      description = "The rows that a table shows. Default: 1000.")
+  @Nullable Integer maxRows;
+
+  @Mixin SqlOptions options;
+  @Mixin StorageOptions storage;
+
+  @Override
+  int run() throws IOException {
+    SqlSession.preload();
+    Output output = output();
+    try (Dataset dataset = storage.open(location);
+        SqlSession session = options.open(dataset)) {
+      if (sql.strip().regionMatches(true, 0, "explain", 0, "explain".length())) {
+        session.plan(sql).lines().map(TextTable::printable).forEach(out()::println);
+      } else if (output == Output.TABLE) {
+        session.table(sql, maxRows == null ? 1000 : maxRows).print(out());
+      } else {
+        print(
+            session.spool(
+                sql,
+                output == Output.CSV
+                    ? options.csv(',', false)
+                    : new JsonFormat(output == Output.JSON)));
+      }
+    }
+    return DONE;
+  }
+
+  private Output output() {
+    if ((format != null ? 1 : 0) + (csv ? 1 : 0) + (json ? 1 : 0) > 1) {
+      throw new WrongCall("Give only one of --format, --csv and --json.");
+    }
+    Output output =
+        csv ? Output.CSV : json ? Output.JSON : requireNonNullElse(format, Output.TABLE);
+    if (sql.isBlank()) {
+      throw new WrongCall("The SQL is empty. Try \"SELECT count(*) FROM data\".");
+    } else if (options.hasCsvFlags() && output != Output.CSV) {
+      throw new WrongCall("--separator and --no-formula-guard go with --csv.");
+    } else if (maxRows != null && (maxRows < 1 || output != Output.TABLE)) {
+      throw new WrongCall(
+          "--max-rows takes a number from 1 up, and is for tables. For CSV or JSON, put LIMIT in the SQL.");
+    }
+    return output;
+  }
+
+  /**
+   * A pipe or a file gets the exact bytes. A terminal would obey the control characters among them.
+   */
+  private void print(Path file) throws IOException {
+    if (System.console() == null && !isTerminal()) {
+      try (InputStream in = Files.newInputStream(file)) {
+        byte[] block = new byte[1 << 20];
+        for (int size = in.read(block); size > 0; size = in.read(block)) {
+          out().write(block, 0, size);
+          if (out().checkError()) {
+            throw new IOException("The output was closed or is full, so it lacks rows.");
+          }
+        }
+      }
+    } else {
+      try (Stream<String> lines = Files.lines(file)) {
+        lines.map(TextTable::printable).forEach(out()::println);
+      }
+    }
+  }
+
+  /** Java has a console only when the input is a terminal too. */
+  private static boolean isTerminal() throws IOException {
+    Path output = Path.of("/proc/self/fd/1");
+    return Files.isSymbolicLink(output)
+        && Files.readSymbolicLink(output).toString().matches("/dev/(pts/|tty).*");
+  }
+}

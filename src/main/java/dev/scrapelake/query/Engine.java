@@ -1,0 +1,101 @@
+package dev.scrapelake.query;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** An in-memory DuckDB, and the temporary folder for all that it spills, fetches and writes. */
+final class Engine implements AutoCloseable {
+  /** Enough for each thread to hold a row group and its share of a join, which spills past that. */
+  private static final long MEGABYTES_PER_CORE = 512;
+
+  private final Path folder = Files.createTempDirectory("scrapelake-query");
+  private final Thread onInterrupt = new Thread(this::removeFolder);
+  private final Connection connection;
+  private int paths;
+
+  /** A null {@code memory} gives the default. */
+  Engine(@Nullable String memory) throws IOException, SQLException {
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+    Properties settings = new Properties();
+    int cores = Math.max(2, Runtime.getRuntime().availableProcessors());
+    settings.setProperty(
+        "memory_limit", memory == null ? cores * MEGABYTES_PER_CORE + "MiB" : memory);
+    settings.setProperty("temp_directory", folder.resolve("spill").toString());
+    settings.setProperty("autoinstall_known_extensions", "false");
+    connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    // Both would otherwise follow the machine.
+    execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+  }
+
+  /** A path in the temporary folder that nothing has yet. */
+  Path newPath() {
+    return folder.resolve(Integer.toString(++paths));
+  }
+
+  /** Returns the number of rows written, for a statement that writes some. */
+  long execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+      return statement.getLargeUpdateCount();
+    }
+  }
+
+  /** The whole of a result that is known to be small, as text. */
+  List<@Nullable String[]> rows(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      int width = result.getMetaData().getColumnCount();
+      List<@Nullable String[]> rows = new ArrayList<>();
+      while (result.next()) {
+        @Nullable String[] row = new String[width];
+        for (int i = 0; i < width; i++) {
+          row[i] = result.getString(i + 1);
+        }
+        rows.add(row);
+      }
+      return rows;
+    }
+  }
+
+  String value(String sql) throws SQLException {
+    return requireNonNull(rows(sql).get(0)[0]);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try {
+      connection.close();
+    } finally {
+      removeFolder();
+      try {
+        Runtime.getRuntime().removeShutdownHook(onInterrupt);
+      } catch (IllegalStateException e) {
+        // The process is ending, and the hook does the same.
+      }
+    }
+  }
+
+  /** The walk follows no links, so the dataset that one of them leads to is safe. */
+  private void removeFolder() {
+    try (Stream<Path> all = Files.walk(folder)) {
+      all.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+    } catch (IOException | UncheckedIOException e) {
+      // What is left is in the system's temporary folder, and must not hide the command's result.
+    }
+  }
+}

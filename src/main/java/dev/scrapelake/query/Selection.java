@@ -1,0 +1,76 @@
+package dev.scrapelake.query;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows and columns to export.
+ *
+ * @param columns names, or paths such as {@code seller.name}; empty for all
+ * @param where an SQL condition, which is applied first
+ * @param latestBy the columns that identify an item, of which only the newest row is kept; empty to
+ *     keep all rows
+ */
+public record Selection(List<String> columns, @Nullable String where, List<String> latestBy) {
+
+  /**
+   * @throws UserError if a name is not a column's
+   */
+  public String toSql(Dataset dataset) {
+    Type.Struct all = new Type.Struct(View.data(dataset).columns());
+    StringBuilder sql = new StringBuilder("SELECT ");
+    sql.append(
+        columns.isEmpty()
+            ? "*"
+            : Sql.list(
+                columns,
+                column -> {
+                  List<String> path = resolve(column, all);
+                  return reference(path) + " AS " + Sql.name(String.join(".", path));
+                }));
+    sql.append(" FROM data");
+    if (where != null) {
+      sql.append(" WHERE (\n").append(where).append("\n)");
+    }
+    if (!latestBy.isEmpty()) {
+      sql.append(" QUALIFY row_number() OVER (PARTITION BY ")
+          .append(Sql.list(latestBy, key -> reference(resolve(key, all))))
+          .append(" ORDER BY ")
+          .append(View.scrapeTime(dataset.schema()))
+          .append(" DESC) = 1");
+    }
+    return sql.toString();
+  }
+
+  private static String reference(List<String> path) {
+    return "data." + String.join(".", path.stream().map(Sql::name).toList());
+  }
+
+  private static List<String> resolve(String path, Type.Struct all) {
+    List<String> names = new ArrayList<>();
+    Type type = all;
+    for (String step : path.strip().split("\\.", -1)) {
+      List<Field> fields = type instanceof Type.Struct struct ? struct.fields() : List.of();
+      Field field =
+          fields.stream()
+              .filter(candidate -> candidate.name().equalsIgnoreCase(step))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new UserError(
+                          "The dataset has no column \""
+                              + path.strip()
+                              + "\". Choose from "
+                              + Sql.list(fields.isEmpty() ? all.fields() : fields, Field::name)
+                              + "."));
+      names.add(field.name());
+      type = field.type();
+    }
+    return names;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.scrapelake.query;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.store.Locations;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+
+/**
+ * Reads a dataset as of one entry of its log, though a compaction may remove that entry's files at
+ * any time.
+ */
+public final class Snapshot {
+  private static final int ATTEMPTS = 4;
+
+  private Snapshot() {}
+
+  /** Work that fails if a file is gone. It may be begun again, so it prints nothing. */
+  public interface Reading<T> {
+    T run() throws IOException;
+  }
+
+  /**
+   * Begins again from the head of the log, whenever the reading fails and the log has dropped one
+   * of its files.
+   */
+  public static <T> T read(Dataset dataset, Reading<T> reading) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      List<DataFile> files = dataset.state().files();
+      try {
+        return reading.run();
+      } catch (IOException | UserError e) {
+        dataset.refresh();
+        if (files.stream().anyMatch(file -> dataset.state().file(file.key()) == null)) {
+          if (attempt == ATTEMPTS) {
+            throw new UserError(
+                "Another command keeps replacing the dataset's files. Try again when it has ended.",
+                e);
+          }
+        } else if (e instanceof NoSuchFileException missing
+            && Locations.isWithin(missing.getFile(), dataset.store().uri(""))) {
+          throw damaged(missing.getFile(), e);
+        } else {
+          throw e;
+        }
+      }
+    }
+  }
+
+  static UserError damaged(String file, Exception cause) {
+    return new UserError(
+        file + " is missing or damaged. Run scrapelake verify on the dataset.", cause);
+  }
+}

@@ -1,0 +1,250 @@
+package dev.scrapelake.query;
+
+import dev.scrapelake.UserError;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.dhatim.fastexcel.RichText;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.jspecify.annotations.Nullable;
+
+/** An Excel workbook with typed cells. A value that such a cell would change is written as text. */
+public final class WorkbookFormat extends Format {
+  private static final int MAX_CHARACTERS = 32_767;
+
+  /** Excel keeps no more digits of a number. */
+  private static final int MAX_DIGITS = 15;
+
+  /** The rows in memory at a time. */
+  private static final int PAGE_ROWS = 4096;
+
+  private static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 30);
+
+  /** Before this day, spreadsheets disagree on the numbers of days. */
+  private static final String FIRST_DAY = "1900-03-01";
+
+  private final int sheetRows;
+
+  public WorkbookFormat() {
+    this(Worksheet.MAX_ROWS);
+  }
+
+  /** {@code sheetRows} counts the header. */
+  WorkbookFormat(int sheetRows) {
+    this.sheetRows = sheetRows;
+  }
+
+  /** A cell of the result, which takes {@code parts} columns from {@code first} on. */
+  private record Column(Cell cell, int first, int parts) {}
+
+  @Override
+  Written write(Result result, Path file) throws IOException, SQLException {
+    Engine engine = result.engine();
+    List<Cell> cells = result.flatCells();
+    // The table spills to disk, and shows how long the cells are before the first is written.
+    engine.execute("CREATE OR REPLACE TEMP TABLE sheet AS " + result.select(cells, Cell::text));
+    long rows = Long.parseLong(engine.value("SELECT count(*) FROM sheet"));
+    List<Column> columns = layOut(cells, engine);
+    List<String> notes = new ArrayList<>();
+    columns.stream()
+        .filter(column -> column.parts > 1)
+        .forEach(
+            column ->
+                notes.add(
+                    "\""
+                        + column.cell.name()
+                        + "\" has text longer than a cell's 32,767 characters, which goes on in the next "
+                        + (column.parts == 2 ? "column." : (column.parts - 1) + " columns.")));
+    int sheets = 0;
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
+        Workbook workbook = new Workbook(out, "scrapelake", null)) {
+      for (long from = 0; from == 0 || from < rows; from += sheetRows - 1) {
+        Worksheet sheet = workbook.newWorksheet(++sheets == 1 ? "data" : "data " + sheets);
+        fill(sheet, columns, engine, from, (int) Math.min(sheetRows - 1, rows - from));
+      }
+    }
+    if (sheets > 1) {
+      notes.add("The rows are more than one sheet holds, so they are on " + sheets + " sheets.");
+    }
+    return new Written(rows, notes);
+  }
+
+  private static List<Column> layOut(List<Cell> cells, Engine engine) throws SQLException {
+    // Excel counts a character outside the basic plane twice.
+    @Nullable String[] longest =
+        engine
+            .rows(
+                "SELECT coalesce(max(CASE WHEN strlen(COLUMNS(*)) > "
+                    + MAX_CHARACTERS
+                    + " THEN length(regexp_replace(COLUMNS(*), '[\\x{10000}-\\x{10FFFF}]', '..', 'g')) END), 0) FROM sheet")
+            .get(0);
+    List<Column> columns = new ArrayList<>();
+    int first = 0;
+    for (int i = 0; i < cells.size(); i++) {
+      int length = Integer.parseInt(longest[i]);
+      // A part is one shorter where it would end inside such a character.
+      int parts = length <= MAX_CHARACTERS ? 1 : (length - 1) / (MAX_CHARACTERS - 1) + 1;
+      columns.add(new Column(cells.get(i), first, parts));
+      first += parts;
+    }
+    if (first > Worksheet.MAX_COLS) {
+      throw new UserError(
+          "A sheet holds 16,384 columns, and this needs "
+              + first
+              + ". Choose fewer with --columns, or export CSV.");
+    }
+    return columns;
+  }
+
+  private static void fill(
+      Worksheet sheet, List<Column> columns, Engine engine, long from, int rows)
+      throws IOException, SQLException {
+    int width = 0;
+    for (Column column : columns) {
+      for (int part = 0; part < column.parts; part++, width++) {
+        text(sheet, 0, width, column.cell.name() + (part == 0 ? "" : " (" + (part + 1) + ")"));
+        int usual =
+            switch (column.cell.type().kind()) {
+              case BOOLEAN, DATE, FLOATING -> 12;
+              case EXACT -> 17;
+              default -> 22;
+            };
+        sheet.width(width, Math.min(60, Math.max(usual, column.cell.name().length() + 3)));
+      }
+    }
+    sheet.range(0, 0, 0, width - 1).style().bold().set();
+    sheet.freezePane(0, 1);
+    for (int done = 0; done < rows; done += PAGE_ROWS) {
+      int count = Math.min(PAGE_ROWS, rows - done);
+      List<@Nullable String[]> page =
+          engine.rows(
+              "FROM sheet WHERE rowid >= "
+                  + (from + done)
+                  + " AND rowid < "
+                  + (from + done + count)
+                  + " ORDER BY rowid");
+      for (int i = 0; i < columns.size(); i++) {
+        Column column = columns.get(i);
+        for (int row = 0; row < count; row++) {
+          String value = page.get(row)[i];
+          if (value != null && !typed(sheet, done + row + 1, column, value)) {
+            split(sheet, done + row + 1, column, value);
+          }
+        }
+        String format = formatOf(column.cell.type());
+        if (format != null) {
+          sheet
+              .range(done + 1, column.first, done + count, column.first)
+              .style()
+              .format(format)
+              .set();
+        }
+      }
+      sheet.flush();
+    }
+    sheet.finish();
+  }
+
+  private static @Nullable String formatOf(SqlType type) {
+    return switch (type.kind()) {
+      // The general format would show a barcode as 4.00638E+12.
+      case EXACT -> type.scale() == 0 ? "0" : "0." + "0".repeat(Math.min(30, type.scale()));
+      case DATE -> "yyyy-mm-dd";
+      case TIMESTAMP -> "yyyy-mm-dd hh:mm:ss";
+      default -> null;
+    };
+  }
+
+  /** Returns whether a cell of the column's type can hold the value. */
+  private static boolean typed(Worksheet sheet, int row, Column column, String value) {
+    if (column.cell.type().kind() == SqlType.Kind.BOOLEAN) {
+      sheet.value(row, column.first, value.equals("true"));
+      return true;
+    }
+    Number number =
+        switch (column.cell.type().kind()) {
+          case EXACT -> exact(new BigDecimal(value));
+          case FLOATING ->
+              Double.isFinite(Double.parseDouble(value)) ? Double.valueOf(value) : null;
+          case DATE, TIMESTAMP -> days(value);
+          default -> null;
+        };
+    if (number != null) {
+      sheet.value(row, column.first, number);
+    }
+    return number != null;
+  }
+
+  private static @Nullable Number exact(BigDecimal number) {
+    return number.precision() - number.scale() <= MAX_DIGITS
+            && number.stripTrailingZeros().precision() <= MAX_DIGITS
+        ? number
+        : null;
+  }
+
+  private static @Nullable Number days(String iso) {
+    if (iso.length() < FIRST_DAY.length()
+        || iso.charAt(4) != '-'
+        || iso.compareTo(FIRST_DAY) < 0
+        || iso.endsWith(")")) {
+      return null;
+    }
+    long day = LocalDate.parse(iso.substring(0, 10)).toEpochDay() - DAY_ZERO.toEpochDay();
+    return iso.length() == 10
+        ? day
+        : day + LocalTime.parse(iso.substring(11, iso.length() - 1)).toNanoOfDay() / 86_400e9;
+  }
+
+  private static void split(Worksheet sheet, int row, Column column, String value) {
+    for (int start = 0, place = column.first; start < value.length(); place++) {
+      int end = Math.min(value.length(), start + MAX_CHARACTERS);
+      end -= Character.isHighSurrogate(value.charAt(end - 1)) ? 1 : 0;
+      text(sheet, row, place, value.substring(start, end));
+      start = end;
+    }
+  }
+
+  /** Inline, as the table of shared strings would grow with the workbook. */
+  private static void text(Worksheet sheet, int row, int column, String value) {
+    String text = escaped(value);
+    if (text.trim().length() == text.length() && text.indexOf('\n') < 0) {
+      sheet.inlineString(row, column, text);
+    } else {
+      // Only for rich text does the library ask readers to keep white space.
+      sheet.inlineString(row, column, RichText.builder().run(text).end().build());
+    }
+  }
+
+  /**
+   * The format spells what XML cannot hold as {@code _xHHHH_}, and so must escape text that looks
+   * like that.
+   */
+  private static String escaped(String text) {
+    StringBuilder escaped = null;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      boolean lookalike =
+          c == '_'
+              && text.startsWith("x", i + 1)
+              && text.startsWith("_", i + 6)
+              && text.substring(i + 2, i + 6).chars().allMatch(HexFormat::isHexDigit);
+      if (lookalike || c >= 0xFFFE || (c < ' ' && c != '\t' && c != '\n' && c != '\r')) {
+        escaped = escaped == null ? new StringBuilder(text.substring(0, i)) : escaped;
+        escaped.append("_x").append(HexFormat.of().withUpperCase().toHexDigits(c)).append('_');
+      } else if (escaped != null) {
+        escaped.append(c);
+      }
+    }
+    return escaped == null ? text : escaped.toString();
+  }
+}

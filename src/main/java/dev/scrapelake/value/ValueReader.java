@@ -2,6 +2,7 @@ package dev.scrapelake.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scrapelake.batch.BytesColumn;
 import dev.scrapelake.batch.Column;
 import dev.scrapelake.schema.ReadingRules;
 import dev.scrapelake.schema.Type;
@@ -21,7 +22,20 @@ public abstract class ValueReader {
 
   /** A reader for a scalar type. {@code defaultZone} serves where text and rules name none. */
   public static ValueReader of(Type type, ReadingRules rules, ZoneId defaultZone) {
-    return new PlainReader(type, rules, defaultZone);
+    if (type instanceof Type.Decimal decimal) {
+      return new DecimalReader(decimal, rules);
+    } else if (type instanceof Type.Category category) {
+      return WordReader.ofSymbols(category.symbols(), rules);
+    } else if (!(type instanceof Type.Primitive)) {
+      throw new IllegalArgumentException(type.describe() + " is not a scalar type");
+    }
+    return switch ((Type.Primitive) type) {
+      case STRING, BYTES -> new TextReader(rules);
+      case BOOLEAN -> WordReader.ofBooleans(rules);
+      case INT, LONG -> new IntegerReader(type == Type.Primitive.LONG, rules);
+      case FLOAT, DOUBLE -> new FloatReader(type == Type.Primitive.DOUBLE, rules);
+      case DATE, TIMESTAMP -> new TimeReader(type == Type.Primitive.DATE, rules, defaultZone);
+    };
   }
 
   /**
@@ -33,12 +47,27 @@ public abstract class ValueReader {
    */
   public final Outcome read(
       byte[] utf8, int from, int to, boolean jsonNumber, RecordFacts facts, Column into) {
-    for (byte[] nullValue : nullValues) {
-      if (Arrays.equals(nullValue, 0, nullValue.length, utf8, from, to)) {
-        return Outcome.NULL;
-      }
+    if (isNullValue(utf8, from, to)) {
+      return Outcome.NULL;
     }
-    return parse(utf8, from, to, jsonNumber, facts, into);
+    if (this instanceof TextReader text) {
+      return text.parse(utf8, from, to, jsonNumber, facts, into);
+    }
+    int start = from;
+    int end = to;
+    while (start < end && isBlank(utf8[start])) {
+      start++;
+    }
+    while (start < end && isBlank(utf8[end - 1])) {
+      end--;
+    }
+    if (start == end || (end - start < to - from && isNullValue(utf8, start, end))) {
+      return Outcome.NULL;
+    }
+    if (end - start > Text.MAX_BYTES) {
+      return misfit("is too long for anything but text");
+    }
+    return parse(utf8, start, end, jsonNumber, facts, into);
   }
 
   /** Why the last misfit was one, worded to follow the text: {@code is not an amount}. */
@@ -60,5 +89,32 @@ public abstract class ValueReader {
   final Outcome misfit(String why) {
     problem = why;
     return Outcome.MISFIT;
+  }
+
+  private boolean isNullValue(byte[] utf8, int from, int to) {
+    for (byte[] nullValue : nullValues) {
+      if (Arrays.equals(nullValue, 0, nullValue.length, utf8, from, to)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isBlank(byte b) {
+    return b == ' ' || (b >= '\t' && b <= '\r');
+  }
+
+  /** Text stays as it came. */
+  private static final class TextReader extends ValueReader {
+    TextReader(ReadingRules rules) {
+      super(rules);
+    }
+
+    @Override
+    Outcome parse(
+        byte[] utf8, int from, int to, boolean jsonNumber, RecordFacts facts, Column into) {
+      ((BytesColumn) into).add(utf8, from, to - from);
+      return Outcome.EXACT;
+    }
   }
 }

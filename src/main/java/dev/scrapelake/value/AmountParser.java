@@ -1,0 +1,317 @@
+package dev.scrapelake.value;
+
+import dev.scrapelake.value.CurrencyMark.Place;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the one amount in a text, with its sign, magnitude and currency. It knows no reading rules,
+ * and leaves the separator of {@code 1.234} {@linkplain Figure#open open}. Reused.
+ */
+final class AmountParser {
+  static final String NO_AMOUNT = "is not an amount";
+
+  private static final String SEVERAL = "holds more than one number";
+  private static final String UNCLEAR_SIGN = "may or may not be negative";
+  private static final String UNCLEAR_SUFFIX = "has a unit or suffix that may change the amount";
+
+  final Figure figure = new Figure();
+  final Text text = new Text();
+  @Nullable CurrencyMark currency;
+
+  /** Whether the currency follows the amount after a space. */
+  boolean currencyTrails;
+
+  /** Whether there is more to the text than amount, sign and currency. */
+  boolean hasWords;
+
+  boolean hasMagnitude;
+
+  private final Figure other = new Figure();
+  private @Nullable String problem;
+
+  /** Where the figure is; {@code start} is -1 until one is found. */
+  private int start;
+
+  private int end;
+
+  /** Where the marks begin that stand in front of the figure, or -1. */
+  private int marksStart;
+
+  /** A mark that counts only if a figure comes next. */
+  private @Nullable CurrencyMark pending;
+
+  /** Whether only marks and punctuation have come since the figure. */
+  private boolean besideFigure;
+
+  private boolean repeated;
+  private boolean bracketOpen;
+  private boolean bracketed;
+
+  /** Returns why the text is no amount, or null if it is one. */
+  @Nullable String parse(byte[] utf8, int from, int to) {
+    currency = null;
+    hasWords = false;
+    hasMagnitude = false;
+    return figure.readPlain(utf8, from, to) ? null : parseWritten(utf8, from, to);
+  }
+
+  private @Nullable String parseWritten(byte[] utf8, int from, int to) {
+    text.set(utf8, from, to);
+    problem = null;
+    pending = null;
+    start = -1;
+    marksStart = -1;
+    currencyTrails = false;
+    besideFigure = false;
+    repeated = false;
+    bracketOpen = false;
+    bracketed = false;
+    int i = 0;
+    while (i < text.length() && problem == null) {
+      i = Figure.startsAt(text, i) ? readFigure(i) : readOther(i);
+    }
+    if (start < 0) {
+      return NO_AMOUNT;
+    }
+    if (problem == null) {
+      checkNeighbours();
+      readSign();
+    }
+    return problem;
+  }
+
+  private int readFigure(int at) {
+    Figure next = start < 0 ? figure : other;
+    int after = next.read(text, at);
+    if (after == Figure.MALFORMED) {
+      return fail(NO_AMOUNT);
+    }
+    int sign = text.afterSpace(after);
+    if (text.at(sign) == '%' || text.at(sign) == '‰' || text.at(at - 1) == '%') {
+      return passWord(after);
+    }
+    if (start >= 0) {
+      return readSecondFigure(at, after);
+    }
+    start = at;
+    end = after;
+    besideFigure = true;
+    bracketed = bracketOpen;
+    if (pending != null) {
+      hasWords |= pending.place() == Place.BEFORE_AMOUNT && pending.isShared();
+      adopt(pending);
+    }
+    return skipNoCents(after);
+  }
+
+  /** Passes the dash of {@code 2.450,-} and {@code 199:-}, which says that the amount is whole. */
+  private int skipNoCents(int at) {
+    int c = text.at(at);
+    int dash = text.afterSpace(at + 1);
+    if ((c != ',' && c != '.' && c != ':') || text.at(dash) != '-') {
+      return at;
+    }
+    if (figure.open != 0) {
+      figure.closeAsThousands();
+    }
+    return text.at(dash + 1) == '-' ? dash + 2 : dash + 1;
+  }
+
+  private int readSecondFigure(int at, int after) {
+    boolean signBetween = Character.getType(text.at(end)) == Character.CURRENCY_SYMBOL;
+    if (signBetween
+        && marksStart < 0
+        && text.afterSpace(end + 1) == at
+        && text.digitsAt(at) == 2
+        && after == at + 2
+        && after == text.length()
+        && (figure.decimals == 0 || figure.open != 0)) {
+      // The sign stands for the decimal point: 35€99.
+      if (figure.open != 0) {
+        figure.closeAsThousands();
+      }
+      figure.value.append(text.at(at) - '0');
+      figure.value.append(text.at(at + 1) - '0');
+      figure.value.exponent -= 2;
+      figure.decimals = 2;
+      return after;
+    }
+    // Pages often hold a price twice, once for the eye and once for screen readers.
+    repeated = true;
+    besideFigure = true;
+    boolean same =
+        !hasMagnitude
+            && other.open == figure.open
+            && other.value.toBigDecimal().compareTo(figure.value.toBigDecimal()) == 0;
+    return same ? after : fail(SEVERAL);
+  }
+
+  private int readOther(int at) {
+    int c = text.at(at);
+    if (c < 0x80 && c != '$' && !text.isLetter(at)) {
+      return readPunctuation(at, c);
+    }
+    Lexicon.Entry<CurrencyMark> mark = Currencies.find(text, at);
+    if (mark != null && readMark(mark.meaning(), at)) {
+      return at + mark.length();
+    }
+    if (Character.getType(c) == Character.OTHER_NUMBER && !text.isLetter(at - 1)) {
+      return fail(SEVERAL);
+    }
+    if (besideFigure) {
+      Lexicon.Entry<Integer> magnitude = Magnitudes.after(text, at);
+      boolean next = at == text.afterSpace(end);
+      if (magnitude != null && (next || magnitude.length() > 1 || !text.joins(at))) {
+        return applyMagnitude(at, magnitude);
+      } else if (next && (endsInCurrency(at) || (figure.groupedBySpace && mayBeQuantity()))) {
+        return fail(UNCLEAR_SUFFIX);
+      }
+    } else if (start < 0 && Magnitudes.precedesNumber(text, at)) {
+      return fail(UNCLEAR_SUFFIX);
+    }
+    return passWord(text.wordEnd(at));
+  }
+
+  private int readPunctuation(int at, int c) {
+    switch (c) {
+      case ' ', Text.GAP, '.', '-', ':', '*' -> {}
+      case '(' -> bracketOpen = true;
+      case ')' -> bracketOpen = false;
+      case '+' -> hasWords |= start >= 0;
+      default -> {
+        return passWord(at + 1);
+      }
+    }
+    return at + 1;
+  }
+
+  /** Returns false if the mark is an ordinary word here. */
+  private boolean readMark(CurrencyMark mark, int at) {
+    if (mark.place() == Place.BEFORE_AMOUNT && text.at(at + 1) == '.') {
+      return false;
+    } else if (start < 0) {
+      marksStart = marksStart < 0 ? at : marksStart;
+      if (mark.place() == Place.ANYWHERE) {
+        adopt(mark);
+      } else {
+        hasWords |= pending != null;
+        pending = mark;
+      }
+      return true;
+    }
+    boolean beside =
+        besideFigure
+            && mark.place() == Place.BESIDE_AMOUNT
+            && (currency == null || currency.agreesWith(mark));
+    if (beside || mark.place() == Place.ANYWHERE) {
+      currencyTrails |= currency == null && text.isSpace(at - 1);
+      adopt(mark);
+      return true;
+    }
+    return false;
+  }
+
+  private void adopt(CurrencyMark mark) {
+    if (currency == null) {
+      currency = mark;
+    } else if (currency.agreesWith(mark)) {
+      currency = currency.narrowedBy(mark);
+    } else {
+      fail("names two currencies");
+    }
+  }
+
+  private int applyMagnitude(int at, Lexicon.Entry<Integer> magnitude) {
+    int power = magnitude.meaning();
+    if (power == Magnitudes.UNCLEAR) {
+      power = Magnitudes.inEnglish(text, at, magnitude.length(), at == end, currency);
+    }
+    // A capital K that stands apart is also the kyat, the kwacha and the kelvin.
+    boolean loneK = magnitude.length() == 1 && text.at(at) == 'K' && at > end && currency == null;
+    if (power == Magnitudes.UNCLEAR
+        || loneK
+        || hasMagnitude
+        || repeated
+        || at != text.afterSpace(end)) {
+      return fail(UNCLEAR_SUFFIX);
+    }
+    figure.value.exponent += power;
+    hasMagnitude = true;
+    end = at + magnitude.length();
+    return end;
+  }
+
+  /** Finds the likes of {@code TEUR} and {@code mkr}: a magnitude and a currency in one word. */
+  private boolean endsInCurrency(int at) {
+    Lexicon.Entry<CurrencyMark> mark = Currencies.find(text, at + 1);
+    return mark != null && mark.length() > 1 && "kmtb".indexOf(text.lowerAt(at)) >= 0;
+  }
+
+  /** In {@code $25 500 ml} the last three digits belong to the word. */
+  private boolean mayBeQuantity() {
+    return currency != null && figure.decimals == 0 && text.isLetter(text.afterSpace(end));
+  }
+
+  private int passWord(int after) {
+    hasWords = true;
+    besideFigure = false;
+    pending = null;
+    marksStart = start < 0 ? -1 : marksStart;
+    return after;
+  }
+
+  /** Refuses what is more likely a code, a list or a measure than an amount. */
+  private void checkNeighbours() {
+    boolean wordBefore = text.joins(start - 1) && marksStart < 0;
+    boolean wordAfter = text.joins(end) && Currencies.find(text, end) == null;
+    if (currency == null
+        ? wordBefore || wordAfter
+        : wordAfter && text.wordEnd(end) - end < "each".length()) {
+      fail(wordAfter ? UNCLEAR_SUFFIX : NO_AMOUNT);
+    } else if (currency == null && repeated && figure.decimals != 2) {
+      fail(SEVERAL);
+    } else if (currency == null && figure.spacedDecimals && figure.decimalSeparator != '.') {
+      fail(SEVERAL);
+    }
+  }
+
+  private void readSign() {
+    int left = marksStart < 0 ? start : marksStart;
+    int minuses = 0;
+    for (int i = left; i < start; i++) {
+      if (text.at(i) == '-') {
+        minuses += text.isSpace(i - 1) && text.isSpace(i + 1) ? 2 : 1;
+      }
+    }
+    if (text.at(left - 1) == '-') {
+      minuses += text.isLetter(left - 2) || text.at(left - 2) == '-' ? 2 : 1;
+    } else if (text.isSpace(left - 1) && text.at(left - 2) == '-') {
+      // After a word it is a dash. With none it is a minus as often as a bullet.
+      minuses += text.isSpace(left - 3) && text.isLetter(left - 4) ? 0 : 2;
+    }
+    if (left > 1 && text.at(0) == '-' && !text.isSpace(1)) {
+      // It stands before a word that may be a currency.
+      minuses += 2;
+    }
+    int last = text.length() - 1;
+    if (text.at(end) == '-' && !repeated) {
+      minuses += figure.decimals > 0 && (end == last || !hasWords) ? 1 : 2;
+    } else if (text.at(last) == '-' && !hasWords && text.isLetter(last - 1)) {
+      minuses += 2;
+    }
+    boolean money = currency != null || figure.decimals > 0;
+    if (bracketed && (money || !hasWords)) {
+      // Accountants mean a loss, and shops a count of reviews or a price per unit.
+      minuses += money && !hasWords && !bracketOpen ? 1 : 2;
+    }
+    if (minuses > 1 || (minuses == 1 && repeated)) {
+      fail(UNCLEAR_SIGN);
+    }
+    figure.value.negative = minuses == 1;
+  }
+
+  private int fail(String why) {
+    problem = problem == null ? why : problem;
+    return text.length();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.scrapelake.value;
+
+import dev.scrapelake.batch.LongColumn;
+import dev.scrapelake.schema.ReadingRules;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** Tells inference how a text is written, before there is a type or a rule to read it by. */
+public final class Clues {
+  /**
+   * How an amount is written.
+   *
+   * @param wholeDigits digits before the decimal point, with an open separator taken for thousands
+   * @param decimals places after the decimal point, with zeros at the end and unless it is open
+   * @param separator the decimal separator that the text shows, or 0
+   * @param open the separator of a text such as {@code 1.234}, or 0
+   * @param hasSuffix whether it has an exponent, or a magnitude such as {@code k}
+   */
+  public record Amount(
+      int wholeDigits,
+      int decimals,
+      char separator,
+      char open,
+      @Nullable String currency,
+      boolean hasWords,
+      boolean hasSuffix) {}
+
+  /**
+   * How a date or time is written.
+   *
+   * @param shownOrder the only order that its numbers allow, if its year comes last
+   * @param needsOrder whether it can be read only with a rule for the order
+   */
+  public record Time(
+      boolean hasTimeOfDay,
+      boolean isNumber,
+      boolean isRelative,
+      DateOrder shownOrder,
+      boolean needsOrder) {}
+
+  private final AmountParser amounts = new AmountParser();
+  private final TimeReader times = new TimeReader(false, ReadingRules.NONE, ZoneOffset.UTC);
+  private final WordReader booleans = WordReader.ofBooleans(ReadingRules.NONE);
+  private final LongColumn scratch = new LongColumn();
+
+  /** Whether the text is null in any column that is not text. */
+  public boolean isNull(byte[] utf8) {
+    return readBy(booleans, utf8) == Outcome.NULL;
+  }
+
+  public boolean isBoolean(byte[] utf8) {
+    return readBy(booleans, utf8) == Outcome.EXACT;
+  }
+
+  public @Nullable Amount amount(byte[] utf8) {
+    if (utf8.length == 0
+        || utf8.length > Text.MAX_BYTES
+        || amounts.parse(utf8, 0, utf8.length) != null) {
+      return null;
+    }
+    Figure figure = amounts.figure;
+    BigDecimal value = figure.value.toBigDecimal();
+    int wholeDigits = value.precision() - value.scale() + (figure.open == 0 ? 0 : 3);
+    return new Amount(
+        Math.max(wholeDigits, 0),
+        figure.open == 0 ? Math.max(value.scale(), 0) : 0,
+        (char) figure.decimalSeparator,
+        (char) figure.open,
+        amounts.currency == null ? null : amounts.currency.name(),
+        amounts.hasWords,
+        figure.hasExponent || amounts.hasMagnitude);
+  }
+
+  public @Nullable Time time(byte[] utf8) {
+    times.written().shownOrder = DateOrder.UNKNOWN;
+    Outcome outcome = readBy(times, utf8);
+    boolean needsOrder =
+        outcome == Outcome.MISFIT && times.problem().equals(WrittenTime.OPEN_ORDER);
+    if (outcome == Outcome.NULL || (outcome == Outcome.MISFIT && !needsOrder)) {
+      return null;
+    }
+    boolean relative = times.form == TimeReader.Form.RELATIVE;
+    return new Time(
+        relative || times.moment.hasTime,
+        times.form == TimeReader.Form.NUMBER,
+        relative,
+        times.written().shownOrder,
+        needsOrder);
+  }
+
+  private Outcome readBy(ValueReader reader, byte[] utf8) {
+    scratch.clear();
+    return reader.read(utf8, 0, utf8.length, false, RecordFacts.PENDING, scratch);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.scrapelake.value;
+
+import dev.scrapelake.batch.BytesColumn;
+import dev.scrapelake.batch.Column;
+import dev.scrapelake.batch.LongColumn;
+import dev.scrapelake.schema.ReadingRules;
+import dev.scrapelake.schema.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Reads money and other exact numbers. Words around the amount are notation. */
+final class DecimalReader extends NumberReader {
+  private final Type.Decimal type;
+  private final long limit;
+
+  DecimalReader(Type.Decimal type, ReadingRules rules) {
+    super(type.scale() <= 2, rules);
+    this.type = type;
+    limit = type.isCompact() ? Numeral.powerOfTen(type.precision()) : Long.MAX_VALUE;
+  }
+
+  @Override
+  Outcome add(Numeral number, boolean hasWords, Column into) {
+    long unscaled = number.scaled(type.scale());
+    if (unscaled > -limit && unscaled < limit) {
+      if (into instanceof LongColumn column) {
+        column.add(unscaled);
+      } else {
+        addWidened(unscaled, (BytesColumn) into);
+      }
+    } else {
+      BigInteger wide = type.isCompact() ? null : number.scaledWide(type.scale());
+      if (wide == null || new BigDecimal(wide).precision() > type.precision()) {
+        return misfit(TOO_LARGE + type.describe());
+      }
+      ((BytesColumn) into).add(wide);
+    }
+    return number.wasRounded() ? Outcome.CHANGED : Outcome.EXACT;
+  }
+
+  private static void addWidened(long unscaled, BytesColumn column) {
+    int size = BytesColumn.WIDE_DECIMAL_BYTES;
+    byte[] data = column.roomFor(size);
+    long rest = unscaled;
+    for (int i = size - 1; i >= 0; i--) {
+      data[column.end() + i] = (byte) rest;
+      rest >>= Byte.SIZE;
+    }
+    column.endValue(size);
+  }
+}

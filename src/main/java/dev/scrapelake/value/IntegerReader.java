@@ -1,0 +1,36 @@
+package dev.scrapelake.value;
+
+import dev.scrapelake.batch.Column;
+import dev.scrapelake.batch.LongColumn;
+import dev.scrapelake.schema.ReadingRules;
+import java.math.BigInteger;
+
+/** Reads ints and longs. A word beside the number may be its unit, so that text is rescued too. */
+final class IntegerReader extends NumberReader {
+  private final boolean isLong;
+
+  IntegerReader(boolean isLong, ReadingRules rules) {
+    super(true, rules);
+    this.isLong = isLong;
+  }
+
+  @Override
+  Outcome add(Numeral number, boolean hasWords, Column into) {
+    long value = number.scaled(0);
+    boolean wide =
+        value == Numeral.TOO_WIDE && !BigInteger.valueOf(value).equals(number.scaledWide(0));
+    if (wide || (!isLong && value != (int) value)) {
+      return misfit(TOO_LARGE + (isLong ? "long" : "int"));
+    } else if (number.wasRounded()) {
+      return misfit("is not a whole number");
+    }
+    ((LongColumn) into).add(value);
+    return hasWords ? Outcome.CHANGED : Outcome.EXACT;
+  }
+
+  @Override
+  Outcome addOther(Text text, String problem, Column into) {
+    return super.addOther(
+        text, problem.equals(AmountParser.NO_AMOUNT) ? "is not a whole number" : problem, into);
+  }
+}

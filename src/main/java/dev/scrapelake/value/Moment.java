@@ -1,0 +1,81 @@
+package dev.scrapelake.value;
+
+import java.time.Month;
+import java.time.Year;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** A date and time as a text states them. Reused. */
+final class Moment {
+  static final int NO_OFFSET = Integer.MIN_VALUE;
+  static final int SECONDS_PER_DAY = 86_400;
+  static final int MICROS = 1_000_000;
+
+  int year;
+  int month;
+  int day;
+  int hour;
+  int minute;
+  int second;
+  int micros;
+  boolean hasTime;
+
+  /** Whether the text has digits below the microsecond that are not zero. */
+  boolean truncated;
+
+  /** Seconds east of UTC, or {@link #NO_OFFSET}. */
+  int offset;
+
+  @Nullable ZoneId zone;
+
+  void clear() {
+    year = 0;
+    month = 0;
+    day = 0;
+    hour = 0;
+    minute = 0;
+    second = 0;
+    micros = 0;
+    hasTime = false;
+    truncated = false;
+    offset = NO_OFFSET;
+    zone = null;
+  }
+
+  /** Takes the digit at a place after the seconds' decimal point, counted from 0. */
+  void addFractionDigit(int place, int digit) {
+    if (place < 6) {
+      micros += digit * (int) Numeral.powerOfTen(5 - place);
+    } else {
+      truncated |= digit != 0;
+    }
+  }
+
+  boolean exists() {
+    return year >= 1
+        && year <= 9999
+        && month >= 1
+        && month <= 12
+        && day >= 1
+        && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)))
+        && hour <= 23
+        && minute <= 59
+        && second <= 59;
+  }
+
+  boolean isMidnight() {
+    return hour + minute + second + micros == 0 && !truncated;
+  }
+
+  long epochDay() {
+    // Years that start in March have their leap day last.
+    int years = month > 2 ? year : year - 1;
+    int dayOfYear = (153 * (month > 2 ? month - 3 : month + 9) + 2) / 5 + day - 1;
+    return years * 365L + years / 4 - years / 100 + years / 400 + dayOfYear - 719_468;
+  }
+
+  /** Seconds since 1970 on the clock that the text was read from. */
+  long localSeconds() {
+    return epochDay() * SECONDS_PER_DAY + hour * 3600L + minute * 60L + second;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.scrapelake.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scrapelake.batch.Column;
+import dev.scrapelake.batch.LongColumn;
+import dev.scrapelake.schema.ReadingRules;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Reads timestamps and dates. */
+final class TimeReader extends ValueReader {
+  /** How the last value was written. */
+  enum Form {
+    CALENDAR,
+    NUMBER,
+    RELATIVE
+  }
+
+  /** From March 1973 to 2199 no number is an epoch in two units. */
+  private static final long FIRST_EPOCH_SECOND = 100_000_000L;
+
+  private static final long LAST_EPOCH_SECOND = 7_258_118_399L;
+  private static final String DOT_NET = "/date(";
+
+  final Moment moment = new Moment();
+  Form form = Form.CALENDAR;
+
+  private final boolean isDate;
+  private final ZoneId zone;
+  private final ZoneClock clock;
+  private final @Nullable Locale locale;
+  private final TimePatterns patterns;
+  private final Text text = new Text();
+  private final Figure figure = new Figure();
+  private @Nullable WrittenTime written;
+  private @Nullable RelativeTime relative;
+
+  TimeReader(boolean isDate, ReadingRules rules, ZoneId defaultZone) {
+    super(rules);
+    this.isDate = isDate;
+    zone = rules.timezone() == null ? defaultZone : rules.timezone();
+    clock = new ZoneClock(zone);
+    locale = rules.locale();
+    patterns = new TimePatterns(rules);
+  }
+
+  WrittenTime written() {
+    if (written == null) {
+      written = new WrittenTime(text, moment, locale, patterns.order(), zone);
+    }
+    return written;
+  }
+
+  @Override
+  Outcome parse(byte[] utf8, int from, int to, boolean jsonNumber, RecordFacts facts, Column into) {
+    LongColumn column = (LongColumn) into;
+    form = Form.CALENDAR;
+    if ((!patterns.isEmpty() && patterns.read(new String(utf8, from, to - from, UTF_8), moment))
+        || IsoTime.read(utf8, from, to, moment)) {
+      return addMoment(column);
+    }
+    return figure.readPlain(utf8, from, to)
+        ? addNumber(column)
+        : parseText(utf8, from, to, facts, column);
+  }
+
+  private Outcome parseText(byte[] utf8, int from, int to, RecordFacts facts, LongColumn into) {
+    text.set(utf8, from, to);
+    if (isLongNumber()) {
+      return addNumber(into);
+    }
+    String problem = written().read();
+    if (problem == null) {
+      return addMoment(into);
+    } else if (NullWords.include(text)) {
+      return Outcome.NULL;
+    }
+    relative = relative == null ? new RelativeTime() : relative;
+    return relative.read(text) ? addRelative(relative, facts, into) : misfit(problem);
+  }
+
+  /** Reads nanoseconds, {@code 1.784014205e9} and .NET's {@code /Date(1784014205123)/}. */
+  private boolean isLongNumber() {
+    int start = text.has(0, DOT_NET) ? DOT_NET.length() : 0;
+    int first = text.at(start) == '-' ? start + 1 : start;
+    int end = text.isDigit(first) ? figure.read(text, first) : Figure.MALFORMED;
+    figure.value.negative = first > start;
+    return end != Figure.MALFORMED
+        && (figure.hasExponent || text.digitsAt(first) > 8)
+        && (start == 0 ? end == text.length() : text.has(text.length() - 2, ")/"));
+  }
+
+  private Outcome addNumber(LongColumn into) {
+    form = Form.NUMBER;
+    Numeral number = figure.value;
+    if (number.exponent == 0
+        && !number.negative
+        && !number.isWide()
+        && isCompactDate(number.digits())) {
+      // Twelve digits are also milliseconds of the 1970s.
+      boolean twelve = number.digits() > 99_999_999 && number.digits() < 1_000_000_000_000L;
+      return twelve
+          ? misfit("may be a date or an epoch, which pattern would settle")
+          : addMoment(into);
+    }
+    int exponent = number.exponent;
+    for (int unit = 0; unit <= 9; unit += 3) {
+      number.exponent = exponent - unit;
+      long seconds = number.scaled(0);
+      if (seconds != Numeral.TOO_WIDE && Math.abs(seconds) <= LAST_EPOCH_SECOND) {
+        return Math.abs(seconds) < FIRST_EPOCH_SECOND
+            ? misfit(WrittenTime.NO_TIME)
+            : addEpoch(number, into);
+      }
+    }
+    return misfit(WrittenTime.NO_TIME);
+  }
+
+  /** Reads {@code 20260714}, also with hours and minutes or with seconds too. */
+  private boolean isCompactDate(long digits) {
+    int missing = digits < 100_000_000L ? 6 : digits < 1_000_000_000_000L ? 2 : 0;
+    long full = digits * Numeral.powerOfTen(missing);
+    if (full < 19_000_000_000_000L || full >= 22_000_000_000_000L) {
+      return false;
+    }
+    moment.clear();
+    moment.year = (int) (full / 10_000_000_000L);
+    moment.month = (int) (full / 100_000_000 % 100);
+    moment.day = (int) (full / 1_000_000 % 100);
+    moment.hour = (int) (full / 10_000 % 100);
+    moment.minute = (int) (full / 100 % 100);
+    moment.second = (int) (full % 100);
+    moment.hasTime = missing < 6;
+    return moment.exists();
+  }
+
+  private Outcome addEpoch(Numeral seconds, LongColumn into) {
+    long nanos = seconds.scaled(9);
+    long micros = Math.floorDiv(nanos, 1000);
+    boolean truncated = seconds.wasRounded() || nanos % 1000 != 0;
+    moment.hasTime = true;
+    if (isDate) {
+      ZonedDateTime at = inZone(micros);
+      return add(at.toLocalDate().toEpochDay(), !at.toLocalTime().equals(LocalTime.MIDNIGHT), into);
+    }
+    return add(micros, truncated, into);
+  }
+
+  private Outcome addRelative(RelativeTime time, RecordFacts facts, LongColumn into) {
+    form = Form.RELATIVE;
+    if (!facts.known()) {
+      return Outcome.NEEDS_RECORD;
+    } else if (facts.scrapeTime() == RecordFacts.NO_TIME) {
+      return misfit("is relative, and the record has no scrape time to count from");
+    }
+    ZonedDateTime at = time.from(inZone(facts.scrapeTime()));
+    if (at.getYear() < 1 || at.getYear() > 9999) {
+      return misfit(WrittenTime.NO_TIME);
+    }
+    long micros = at.toEpochSecond() * Moment.MICROS + at.getNano() / 1000;
+    return add(isDate ? at.toLocalDate().toEpochDay() : micros, time.vague, into);
+  }
+
+  private Outcome addMoment(LongColumn into) {
+    if (!moment.exists()) {
+      return misfit("is a date or time that does not exist");
+    } else if (isDate) {
+      return add(moment.epochDay(), !moment.isMidnight(), into);
+    }
+    long local = moment.localSeconds();
+    int offset = moment.offset;
+    boolean changed = moment.truncated;
+    if (offset == Moment.NO_OFFSET) {
+      ZoneClock own = moment.zone == null ? clock : new ZoneClock(moment.zone);
+      offset = own.offsetAt(local);
+      changed |= moment.hasTime && own.wasUnclear();
+    }
+    return add((local - offset) * Moment.MICROS + moment.micros, changed, into);
+  }
+
+  private ZonedDateTime inZone(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS).atZone(zone);
+  }
+
+  private static Outcome add(long value, boolean changed, LongColumn into) {
+    into.add(value);
+    return changed ? Outcome.CHANGED : Outcome.EXACT;
+  }
+}

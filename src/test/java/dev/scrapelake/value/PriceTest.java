@@ -1,0 +1,166 @@
+package dev.scrapelake.value;
+
+import static dev.scrapelake.value.Reading.MONEY;
+import static dev.scrapelake.value.Reading.RESCUED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.scrapelake.schema.Type;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class PriceTest {
+  private final Reading money = Reading.of(MONEY);
+
+  @Test
+  void readsTheWorldsGroupings() {
+    money.gives(
+        """
+        1299.5 ;; $1,299.50 ;; 1.299,50 € ;; 1 299,50 zł ;; CHF 1'299.50 ;; 1’299.50 => 1299.50
+        ١٬٢٩٩٫٥٠ ;; ১,২৯৯.৫০৳ ;; １，２９９．５０円 ;; 1\u202f299,5 ;; 1.2995e3 ;; 1,2995E+03 => 1299.50
+        1.299,- ;; 1 299:- ;; 1,299.– ;; 1.299,-- € ;; Rs.1299 ;; Rs. 1,299/- ;; S/.1299 => 1299.00
+        ₹1,23,456.50 => 123456.50
+        .75 ;; $.75 ;; 0,75 ;; 0.750 ;; 0,750 € => 0.75
+        $35. 99 ;; 35, 99 TL ;; 35€99 ;; 35€ 99 ;; $35.99 $35.99 => 35.99
+        1,2,3 ;; 1.299.00 ;; 12,34,5 ;; 1234,567.00 ;; 01,299.00 ;; 12'50 ;; 10, 20 ;; $19 99 => RESCUED
+        """);
+  }
+
+  @Test
+  void passesOverWordsAndEntities() {
+    money.gives(
+        """
+        Price: $8.50 each ;; &pound;8.50 ;; &amp;euro;8,50 ;; 8,50&nbsp;&#8364; ;; Â£8.50 => 8.50
+        ab 8,50 € * ;; 8,50 € (-15%) ;; Sale - $8.50 ;; $8.50/m² ;; 价格8.50元起 ;; $8.50each ;; P.V.P. 8,50 € => 8.50
+        """);
+    assertThat(money.text("\n   $8.50\t ")).isEqualTo("8.50");
+  }
+
+  @Test
+  void keepsTheSignOrRescuesADoubtfulOne() {
+    money.gives(
+        """
+        -2 ;; −2,00 € ;; R$ -2,00 ;; -$2 ;; ($2.00) ;; $(2.00) ;; 2.00- ;; CHF-2.00 ;; Now -$2 => -2.00
+        - $2.00 ;; (2) ;; 2- ;; Sale-$2 ;; ($2.00 each) ;; --2 ;; -Xyz 2 => RESCUED
+        """);
+  }
+
+  @Test
+  void appliesASuffixOrRescuesTheValue() {
+    money.gives(
+        """
+        1.5k ;; $1.5K ;; 1,5 k€ ;; 1,5 тыс. руб. ;; 1.5 thousand => 1500.00
+        1.5M ;; £1.5m ;; $1.5 million ;; 1,5 Mio. € ;; ₹15 lakh ;; 150万円 ;; 150만원 ;; Rp 1,5 jt => 1500000.00
+        $2bn ;; $2B ;; $2 billion => 2000000000.00
+        5 m ;; 2 B ;; Rp 2 M ;; 5 mil ;; 5 TEUR ;; 5 mkr ;; 5 € Mio ;; $5-million ;; 1.234k ;; 5kk => RESCUED
+        99¢ ;; 50p ;; 50 cents ;; $19⁹⁹ ;; 1½ ;; 2 thousand million ;; elfu 2 ;; $25 500 ml => RESCUED
+        """);
+  }
+
+  @Test
+  void rescuesWhatIsNotOneAmount() {
+    money.gives(
+        """
+        $10.00 - $15.00 ;; Was $30.00 Now $20.00 ;; 3 for $10 ;; 40% off ;; %40 ;; Call us => RESCUED
+        12:12 ;; 5/5 ;; 2026-07-14 ;; SKU123 ;; €5 USD ;; Infinity ;; true => RESCUED
+        N/A ;; null ;; None ;; NaN ;; - ;; — ;; &nbsp; => NULL
+        """);
+  }
+
+  @Test
+  void oneSeparatorBeforeThreeDigitsFollowsTheCurrency() {
+    money.gives(
+        """
+        $1,859 ;; 1,859 ;; 1.859 € ;; 1.859 TL ;; Rp 1.859 ;; 1,859 Ft ;; 1.859 kr ;; ¥1,859 => 1859.00
+        1.859 ;; $1.859 ;; 1,859 € ;; 1,859 $ ;; £1.859 ;; R$ 1,859 ;; KWD 1,859 ;; IQD 1.859 => RESCUED
+        """);
+    Reading.of(new Type.Decimal(12, 3))
+        .gives(
+            """
+            KWD 12.750 ;; 12,750 DT ;; 12.75 => 12.750
+            $3.459 ;; $3,459 ;; 3.459 => RESCUED
+            """);
+    assertThat(money.number("1.250")).isEqualTo("1.25");
+  }
+
+  @Test
+  void rulesSettleOnlyWhatTheTextLeavesOpen() {
+    Reading.of(MONEY, "locale", "de-DE")
+        .gives("1.234 ;; $1.234 ;; 1,234.00 => 1234.00\n1,5 ;; 1.5 ;; 1,500 => 1.50");
+    Reading.of(MONEY, "decimalSeparator", ".").gives("1,234 € => 1234.00\n$3.459 => 3.46 RESCUED");
+    assertThat(Reading.of(MONEY, "locale", "de-DE").number("1.500")).isEqualTo("1.50");
+    Reading.of(MONEY, "nullValues", "Call us").gives("Call us ;;  Call us  => NULL");
+  }
+
+  @Test
+  void asksTheRecordForItsCurrencyOnlyWhenItMatters() {
+    Reading priced = Reading.of(MONEY, "currencyField", "currency");
+    priced
+        .given(RecordFacts.PENDING)
+        .gives("$1.299 ;; 1,299 => NEEDS_RECORD\n$12.99 ;; 12,99 € => 12.99");
+    priced.given(RecordFacts.of(0, "CLP")).gives("$1.299 ;; 1.299 => 1299.00");
+    priced.given(RecordFacts.of(0, "eur")).gives("1,299 ;; 1.299 => RESCUED");
+    priced.given(RecordFacts.of(0, "KWD")).gives("1.250 => 1.25");
+  }
+
+  @Test
+  void roundsHalfEvenAndRefusesWhatIsTooLarge() {
+    assertThat(
+            Stream.of("3.355", "3.345", "-3.3451", "19.989999999999998", "1e-999999999")
+                .map(money::number))
+        .containsExactly(
+            "3.36 RESCUED", "3.34 RESCUED", "-3.35 RESCUED", "19.99 RESCUED", "0.00 RESCUED");
+    money.gives(
+        """
+        9999999999.995 ;; 10000000000 ;; 1e999999999999999999999 ;; 92233720368547758080 => RESCUED
+        0e999999999 => 0.00
+        4.125000000000000000000000e+01 => 41.25
+        """);
+    assertThat(money.text("1".repeat(1_000_000))).isEqualTo(RESCUED);
+  }
+
+  @Test
+  void holdsThirtyEightDigits() {
+    String most = "9".repeat(36) + ".99";
+    Reading.of(new Type.Decimal(38, 2))
+        .gives(most + " => " + most + "\n-$1.50 => -1.50\n" + most + "5 ;; 1e36 => RESCUED");
+  }
+
+  @Test
+  void namesTheCurrencyOnlyIfTheMarkOrTheLocaleDoes() {
+    assertThat(
+            Stream.of(
+                    "12 €",
+                    "45 zł",
+                    "£3",
+                    "$3",
+                    "3 kr.",
+                    "US $3",
+                    "$3 CAD",
+                    "R$3",
+                    "3 pln",
+                    "3",
+                    "3 all",
+                    "Price (EUR): 3")
+                .map(text -> currencyOf(money, text)))
+        .containsExactly(
+            "EUR", "PLN", "GBP", "$", "kr", "USD", "CAD", "BRL", "PLN", null, null, "EUR");
+    assertThat(currencyOf(Reading.of(MONEY, "locale", "en-AU"), "$3")).isEqualTo("AUD");
+    assertThat(currencyOf(Reading.of(MONEY, "locale", "de-DE"), "$3")).isEqualTo("$");
+    assertThat(currencyOf(Reading.of(MONEY, "locale", "nb-NO"), "kr 3")).isEqualTo("NOK");
+  }
+
+  @Test
+  void aMarkContradictsOnlyACurrencyThatItCannotMean() {
+    assertThat(Stream.of("USD", "cad", " $ ", "US$", "", "N/A"))
+        .noneMatch(stated -> Currencies.contradicts("$", stated));
+    assertThat(Stream.of("EUR", "€", "kr", "credits"))
+        .allMatch(stated -> Currencies.contradicts("$", stated));
+    assertThat(Currencies.contradicts("EUR", "€")).isFalse();
+    assertThat(Currencies.contradicts("USD", "CAD")).isTrue();
+  }
+
+  private static String currencyOf(Reading reading, String text) {
+    assertThat(reading.text(text)).doesNotContain(RESCUED);
+    return reading.reader.currency();
+  }
+}

@@ -151,7 +151,7 @@ final class AmountParser {
     if (c < 0x80 && c != '$' && !text.isLetter(at)) {
       return readPunctuation(at, c);
     }
-    Lexicon.Entry<CurrencyMark> mark = Currencies.find(text, at);
+    Lexicon.Listing<CurrencyMark> mark = Currencies.find(text, at);
     if (mark != null && readMark(mark.meaning(), at)) {
       return at + mark.length();
     }
@@ -159,7 +159,7 @@ final class AmountParser {
       return fail(SEVERAL);
     }
     if (besideFigure) {
-      Lexicon.Entry<Integer> magnitude = Magnitudes.after(text, at);
+      Lexicon.Listing<Integer> magnitude = Magnitudes.after(text, at);
       boolean next = at == text.afterSpace(end);
       if (magnitude != null && (next || magnitude.length() > 1 || !text.joins(at))) {
         return applyMagnitude(at, magnitude);
@@ -221,7 +221,7 @@ final class AmountParser {
     }
   }
 
-  private int applyMagnitude(int at, Lexicon.Entry<Integer> magnitude) {
+  private int applyMagnitude(int at, Lexicon.Listing<Integer> magnitude) {
     int power = magnitude.meaning();
     if (power == Magnitudes.UNCLEAR) {
       power = Magnitudes.inEnglish(text, at, magnitude.length(), at == end, currency);
@@ -243,7 +243,7 @@ final class AmountParser {
 
   /** Finds the likes of {@code TEUR} and {@code mkr}: a magnitude and a currency in one word. */
   private boolean endsInCurrency(int at) {
-    Lexicon.Entry<CurrencyMark> mark = Currencies.find(text, at + 1);
+    Lexicon.Listing<CurrencyMark> mark = Currencies.find(text, at + 1);
     return mark != null && mark.length() > 1 && "kmtb".indexOf(text.lowerAt(at)) >= 0;
   }
 

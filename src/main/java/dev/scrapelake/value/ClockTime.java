@@ -26,7 +26,7 @@ final class ClockTime {
         i = readFraction(text, i + 3, into);
       }
     }
-    Lexicon.Entry<Integer> half = HALF_DAYS.find(text, text.afterSpace(i));
+    Lexicon.Listing<Integer> half = HALF_DAYS.find(text, text.afterSpace(i));
     if (!minutes && half == null) {
       return NONE;
     }

@@ -34,7 +34,7 @@ public final class Currencies {
     return named(text) != null;
   }
 
-  static Lexicon.@Nullable Entry<CurrencyMark> find(Text text, int at) {
+  static Lexicon.@Nullable Listing<CurrencyMark> find(Text text, int at) {
     return Tables.MARKS.find(text, at);
   }
 

@@ -49,15 +49,15 @@ final class DateWords {
   }
 
   /** The word at a position: in the field's own language, else in English, else in any. */
-  Lexicon.@Nullable Entry<Word> find(Text text, int at) {
+  Lexicon.@Nullable Listing<Word> find(Text text, int at) {
     if (locale != null && local == null) {
       local = monthsOf(locale);
     }
-    Lexicon.Entry<Word> entry = local == null ? null : local.find(text, at);
+    Lexicon.Listing<Word> entry = local == null ? null : local.find(text, at);
     if (entry == null) {
       entry = COMMON.find(text, at);
       if (entry == null || (entry.meaning().kind == Kind.FILLER && text.at(at) >= 0x80)) {
-        Lexicon.Entry<Word> foreign = Foreign.WORDS.find(text, at);
+        Lexicon.Listing<Word> foreign = Foreign.WORDS.find(text, at);
         return entry == null || (foreign != null && foreign.length() > entry.length())
             ? foreign
             : entry;
@@ -68,7 +68,7 @@ final class DateWords {
 
   /** Whether the word at a position is a weekday in some language. */
   static boolean isWeekday(Text text, int at) {
-    Lexicon.Entry<Word> entry = Foreign.WORDS.find(text, at);
+    Lexicon.Listing<Word> entry = Foreign.WORDS.find(text, at);
     return entry != null && entry.meaning().kind != Kind.MONTH;
   }
 

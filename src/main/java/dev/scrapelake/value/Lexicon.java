@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Words and their meanings, found in a {@link Text} without regard to case or any allocation. */
 final class Lexicon<T> {
   /** A word of {@code length} code points. If {@code exact} is set, only that case matches. */
-  record Entry<T>(T meaning, int length, @Nullable String exact) {}
+  record Listing<T>(T meaning, int length, @Nullable String exact) {}
 
   private static final int[] NO_KEYS = {};
 
@@ -30,16 +30,17 @@ final class Lexicon<T> {
       node = node.childOrNew(spelling.lowerAt(i));
     }
     if (node.entry == null) {
-      node.entry = new Entry<>(meaning, spelling.length(), exactCase ? spelling.toString() : null);
+      node.entry =
+          new Listing<>(meaning, spelling.length(), exactCase ? spelling.toString() : null);
     }
   }
 
   /** The longest entry that starts at a position and does not end inside a word. */
-  @Nullable Entry<T> find(Text text, int at) {
-    Entry<T> longest = null;
+  @Nullable Listing<T> find(Text text, int at) {
+    Listing<T> longest = null;
     Node<T> node = root.child(text.lowerAt(at));
     for (int end = at + 1; node != null; end++) {
-      Entry<T> entry = node.entry;
+      Listing<T> entry = node.entry;
       if (entry != null && !(text.joins(end - 1) && text.joins(end)) && hasCase(entry, text, at)) {
         longest = entry;
       }
@@ -50,11 +51,11 @@ final class Lexicon<T> {
 
   /** The meaning of the whole text. */
   @Nullable T meaningOf(Text text) {
-    Entry<T> entry = find(text, 0);
+    Listing<T> entry = find(text, 0);
     return entry != null && entry.length == text.length() ? entry.meaning : null;
   }
 
-  private static boolean hasCase(Entry<?> entry, Text text, int at) {
+  private static boolean hasCase(Listing<?> entry, Text text, int at) {
     for (int i = 0; entry.exact != null && i < entry.exact.length(); i++) {
       if (entry.exact.charAt(i) != text.at(at + i)) {
         return false;
@@ -66,7 +67,7 @@ final class Lexicon<T> {
   private static final class Node<T> {
     private int[] keys = NO_KEYS;
     private final List<Node<T>> children = new ArrayList<>(1);
-    private @Nullable Entry<T> entry;
+    private @Nullable Listing<T> entry;
 
     @Nullable Node<T> child(int key) {
       int index = Arrays.binarySearch(keys, key);

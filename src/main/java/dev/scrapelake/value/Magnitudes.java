@@ -22,13 +22,13 @@ final class Magnitudes {
   private Magnitudes() {}
 
   /** The power of ten of the word at a position after a number. */
-  static Lexicon.@Nullable Entry<Integer> after(Text text, int at) {
+  static Lexicon.@Nullable Listing<Integer> after(Text text, int at) {
     return AFTER.find(text, at);
   }
 
   /** Whether the word at a position multiplies the number that follows it, as in Swahili. */
   static boolean precedesNumber(Text text, int at) {
-    Lexicon.Entry<Integer> entry = BEFORE.find(text, at);
+    Lexicon.Listing<Integer> entry = BEFORE.find(text, at);
     if (entry == null) {
       return false;
     }

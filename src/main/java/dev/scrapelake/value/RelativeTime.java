@@ -54,7 +54,7 @@ final class RelativeTime {
       if (text.isDigit(i)) {
         i = readNumber(text, i);
       } else if (text.isLetter(i)) {
-        Lexicon.Entry<Word> entry = WORDS.find(text, i);
+        Lexicon.Listing<Word> entry = WORDS.find(text, i);
         i = entry != null && take(entry.meaning()) ? i + entry.length() : -1;
       } else {
         vague |= text.at(i) == '+';

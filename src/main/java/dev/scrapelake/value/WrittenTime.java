@@ -161,7 +161,7 @@ final class WrittenTime {
         && count > 1) {
       return end;
     }
-    Lexicon.Entry<Word> entry = words.find(text, at);
+    Lexicon.Listing<Word> entry = words.find(text, at);
     boolean mayBeZone = entry == null || entry.meaning().kind() != Kind.ZONE || isSharedZone(at);
     if (moment.hasTime
         && mayBeZone

@@ -1,0 +1,116 @@
+package dev.scrapelake.parquet;
+
+import dev.scrapelake.ByteSource;
+import dev.scrapelake.batch.StructColumn;
+import dev.scrapelake.schema.Type;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Iterator;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
+
+/**
+ * Reads a data or reject file back into batches, in the order written. Columns are matched by name
+ * and enums by symbol, and a column that the file lacks is null. It holds one row group's
+ * compressed bytes and a decoded page of each column.
+ */
+public final class DataFileReader implements Closeable {
+  /** A file up to this size takes one request; a larger one takes another for each row group. */
+  private static final int SMALL_FILE_BYTES = 8 << 20;
+
+  private static final int FOOTER_BYTES = 256 << 10;
+  private static final int BATCH_ROWS = 4096;
+  private static final int BATCH_BYTES = 1 << 20;
+
+  private final StoredFile file;
+  private final Assembly assembly;
+  private Iterator<RowGroup> groups;
+  private long groupRowsLeft;
+
+  /**
+   * @throws IOException naming the file, if it is damaged or its columns cannot be read as wanted
+   */
+  public DataFileReader(ByteSource source, Type.Struct wanted) throws IOException {
+    file =
+        new StoredFile(source, source.size() <= SMALL_FILE_BYTES ? SMALL_FILE_BYTES : FOOTER_BYTES);
+    try {
+      assembly = new Assembly(file, wanted);
+    } catch (RuntimeException e) {
+      throw file.damaged("its schema is incomplete", e);
+    }
+    groups = file.metadata.getRow_groups().iterator();
+  }
+
+  /** The file's row count, by its footer. */
+  public long rows() {
+    return file.metadata.getNum_rows();
+  }
+
+  /**
+   * Adds a few thousand rows or about a megabyte, whichever is less, but at least one row.
+   *
+   * @return false if the file has no more rows
+   * @throws IOException naming the file, if it is damaged; nothing is added then
+   */
+  public boolean next(StructColumn into) throws IOException {
+    int before = into.size();
+    long byteLimit = into.byteSize() + BATCH_BYTES;
+    try {
+      while (into.size() - before < BATCH_ROWS && into.byteSize() < byteLimit && hasRows()) {
+        int count = (int) Math.min(groupRowsLeft, BATCH_ROWS - (into.size() - before));
+        for (LeafReader leaf : assembly.leaves) {
+          count = Math.min(count, leaf.rowsWithin(BATCH_BYTES));
+        }
+        assembly.read(into, count);
+        groupRowsLeft -= count;
+      }
+    } catch (RuntimeException e) {
+      into.truncate(before);
+      throw file.damaged(
+          e instanceof IllegalStateException ? "" + e.getMessage() : "a page cannot be decoded", e);
+    }
+    return into.size() > before;
+  }
+
+  private boolean hasRows() throws IOException {
+    while (groupRowsLeft == 0) {
+      assembly.leaves.forEach(LeafReader::endChunk);
+      if (!groups.hasNext()) {
+        return false;
+      }
+      start(groups.next());
+    }
+    return true;
+  }
+
+  private void start(RowGroup group) throws IOException {
+    groupRowsLeft = group.getNum_rows();
+    if (assembly.leaves.isEmpty()) {
+      return;
+    }
+    long from = Long.MAX_VALUE;
+    long to = 0;
+    for (LeafReader leaf : assembly.leaves) {
+      ColumnMetaData chunk = chunk(group, leaf);
+      from = Math.min(from, ChunkPages.startOf(chunk));
+      to = Math.max(to, ChunkPages.startOf(chunk) + chunk.getTotal_compressed_size());
+    }
+    StoredFile.Span span = file.read(from, to);
+    for (LeafReader leaf : assembly.leaves) {
+      ColumnMetaData chunk = chunk(group, leaf);
+      leaf.startChunk(chunk, span.bytes(), span.start() + (int) (ChunkPages.startOf(chunk) - from));
+    }
+  }
+
+  private static ColumnMetaData chunk(RowGroup group, LeafReader leaf) {
+    return group.getColumns().get(leaf.field.firstLeaf).getMeta_data();
+  }
+
+  /** No stream stays open between calls, so this only ends the reading. */
+  @Override
+  public void close() {
+    groups = Collections.emptyIterator();
+    groupRowsLeft = 0;
+  }
+}

@@ -1,0 +1,227 @@
+package dev.scrapelake.parquet;
+
+import dev.scrapelake.batch.BytesColumn;
+import dev.scrapelake.batch.Column;
+import dev.scrapelake.batch.LongColumn;
+import dev.scrapelake.schema.Type;
+import java.util.List;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/**
+ * Whatever a batch holds as longs. Numbers are stored plainly, as differences or through a
+ * dictionary: whichever compresses a sample of the chunk's first page best. An enum's dictionary is
+ * all of its symbols in order, which is where readers find a category's levels.
+ */
+final class NumberValues implements ChunkValues {
+  private static final int SAMPLE = 2048;
+
+  /** A chunk that fills its first page is taken to share its dictionary among this many. */
+  private static final int EXPECTED_PAGES = 4;
+
+  private final PrimitiveTypeName physical;
+  private final int width;
+  private final List<String> symbols;
+  private final boolean[] symbolsSeen;
+  private final int dictionaryBytes;
+  private final LongColumn page = new LongColumn();
+  private NumberDictionary dictionary = new NumberDictionary();
+  private boolean chosen;
+  private boolean dictionaryOpen;
+  private Encoding direct = Encoding.PLAIN;
+
+  /** Bounds, as numbers that are in the order of the values. */
+  private long least = Long.MAX_VALUE;
+
+  private long greatest = Long.MIN_VALUE;
+
+  NumberValues(Leaf leaf, int dictionaryBytes) {
+    this.dictionaryBytes = dictionaryBytes;
+    physical = leaf.descriptor().getPrimitiveType().getPrimitiveTypeName();
+    width = physical == PrimitiveTypeName.INT64 || physical == PrimitiveTypeName.DOUBLE ? 8 : 4;
+    symbols = leaf.type() instanceof Type.Category category ? category.symbols() : List.of();
+    symbolsSeen = new boolean[symbols.size()];
+  }
+
+  @Override
+  public void add(Column source, int from, int to) {
+    if (source.nullCount() == 0) {
+      page.addRange(source, from, to);
+      return;
+    }
+    long[] values = ((LongColumn) source).values();
+    for (int row = from; row < to; row++) {
+      if (!source.isNull(row)) {
+        page.add(values[row]);
+      }
+    }
+  }
+
+  @Override
+  public Column page() {
+    return page;
+  }
+
+  @Override
+  public long heldBytes() {
+    return page.values().length * (Long.BYTES + 1L) + dictionary.heldBytes();
+  }
+
+  @Override
+  public long estimatedSize() {
+    return 2L * (page.size() + dictionary.entries().size());
+  }
+
+  @Override
+  public Encoding encodePage(Workspace workspace, boolean last) {
+    Encoding encoding = encode(page.values(), page.size(), workspace, last);
+    page.clear();
+    return encoding;
+  }
+
+  private Encoding encode(long[] values, int count, Workspace workspace, boolean last) {
+    PageBuffer out = workspace.page;
+    if (!symbols.isEmpty()) {
+      for (int i = 0; i < count; i++) {
+        symbolsSeen[(int) values[i]] = true;
+      }
+      out.putIds(values, count, symbols.size());
+      return Encoding.RLE_DICTIONARY;
+    }
+    widenBounds(values, count);
+    if (physical == PrimitiveTypeName.BOOLEAN) {
+      out.putPacked(values, 0, count, 1);
+      return Encoding.PLAIN;
+    }
+    long[] ids = workspace.numbers(count);
+    if (!chosen) {
+      choose(values, count, ids, workspace, last);
+    } else if (dictionaryOpen) {
+      dictionary.encode(values, 0, count, ids);
+    }
+    if (dictionaryOpen) {
+      out.putIds(ids, count, dictionary.entries().size());
+      dictionaryOpen = dictionary.heldBytes() < dictionaryBytes;
+      return Encoding.RLE_DICTIONARY;
+    } else if (direct == Encoding.PLAIN || count == 0) {
+      out.putPlain(values, count, width);
+      return Encoding.PLAIN;
+    }
+    out.putDeltas(values, count, width);
+    return direct;
+  }
+
+  /** Sets the encodings, and finds the page's ids if it is to use the dictionary. */
+  private void choose(long[] values, int count, long[] ids, Workspace workspace, boolean last) {
+    chosen = true;
+    int sample = Math.min(count, SAMPLE);
+    if (sample == 0) {
+      return;
+    }
+    PageBuffer trial = workspace.trial;
+    trial.putPlain(values, sample, width);
+    double plain = workspace.compressedSize(trial) / (double) sample;
+    double best = plain;
+    if (!isFloatingPoint()) {
+      trial.putDeltas(values, sample, width);
+      best = Math.min(plain, workspace.compressedSize(trial) / (double) sample);
+      direct = best < plain ? Encoding.DELTA_BINARY_PACKED : Encoding.PLAIN;
+    }
+    LongColumn entries = dictionary.entries();
+    dictionary.encode(values, 0, sample, ids);
+    if (entries.size() < sample - sample / 64) {
+      dictionary.encode(values, sample, count, ids);
+      trial.putIds(ids, sample, entries.size());
+      double entryBytes = Math.max(plain, 2) * entries.size() / (last ? 1 : EXPECTED_PAGES);
+      dictionaryOpen =
+          workspace.compressedSize(trial) / (double) sample
+                  + (entryBytes + DataFileWriter.PAGE_OVERHEAD) / count
+              < best;
+    }
+    if (!dictionaryOpen) {
+      dictionary = new NumberDictionary();
+    }
+  }
+
+  private boolean isFloatingPoint() {
+    return physical == PrimitiveTypeName.FLOAT || physical == PrimitiveTypeName.DOUBLE;
+  }
+
+  private void widenBounds(long[] values, int count) {
+    long low = least;
+    long high = greatest;
+    long flipped = flippedBits();
+    for (int i = 0; i < count; i++) {
+      long ordered = values[i] ^ (values[i] >> 63 & flipped);
+      low = Math.min(low, ordered);
+      high = Math.max(high, ordered);
+    }
+    least = low;
+    greatest = high;
+  }
+
+  /**
+   * Flipping these in a negative float gives integers in the order of the floats, NaN outermost.
+   */
+  private long flippedBits() {
+    return isFloatingPoint() ? -1L >>> (Long.SIZE + 1 - width * Byte.SIZE) : 0;
+  }
+
+  @Override
+  public int encodeDictionary(PageBuffer out) {
+    if (symbols.isEmpty()) {
+      out.putPlain(dictionary.entries().values(), dictionary.entries().size(), width);
+      return dictionary.entries().size();
+    }
+    BytesColumn levels = new BytesColumn();
+    symbols.forEach(levels::add);
+    out.putPlain(levels, levels.size());
+    return levels.size();
+  }
+
+  @Override
+  public void addBounds(Statistics<?> statistics) {
+    for (int i = 0; i < symbols.size(); i++) {
+      if (symbolsSeen[i]) {
+        statistics.updateStats(Binary.fromString(symbols.get(i)));
+      }
+    }
+    if (least > greatest) {
+      return;
+    }
+    long low = least ^ (least >> 63 & flippedBits());
+    long high = greatest ^ (greatest >> 63 & flippedBits());
+    if (isFloatingPoint()) {
+      addFloatingBounds(statistics, toDouble(low), toDouble(high));
+      return;
+    }
+    for (long bound : new long[] {low, high}) {
+      switch (physical) {
+        case BOOLEAN -> statistics.updateStats(bound != 0);
+        case INT32 -> statistics.updateStats((int) bound);
+        default -> statistics.updateStats(bound);
+      }
+    }
+  }
+
+  private double toDouble(long bits) {
+    return width == Long.BYTES ? Double.longBitsToDouble(bits) : Float.intBitsToFloat((int) bits);
+  }
+
+  /** Readers disagree on where NaN sorts, so a chunk that has one gets no bounds. */
+  private void addFloatingBounds(Statistics<?> statistics, double low, double high) {
+    if (Double.isNaN(low) || Double.isNaN(high)) {
+      statistics.unsetNanCount();
+      return;
+    }
+    for (double bound : new double[] {low == 0 ? -0.0 : low, high == 0 ? 0.0 : high}) {
+      if (width == Long.BYTES) {
+        statistics.updateStats(bound);
+      } else {
+        statistics.updateStats((float) bound);
+      }
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.scrapelake.parquet;
+
+import dev.scrapelake.batch.BytesColumn;
+import dev.scrapelake.batch.Column;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
+
+/**
+ * Text, raw bytes and wide decimals. Pages refer to a dictionary for as long as that pays, and then
+ * hold their lengths followed by their bytes.
+ */
+final class TextValues implements ChunkValues {
+  /** People filter by codes and names. Longer values get bounds only where those come cheap. */
+  private static final int SHORT_TEXT = 40;
+
+  /** Scraped text compresses to about this share. */
+  private static final double COMPRESSED_SHARE = 0.3;
+
+  private final boolean decimal;
+  private final int dictionaryBytes;
+  private final BytesColumn page = new BytesColumn();
+  private TextDictionary dictionary = new TextDictionary();
+  private boolean dictionaryOpen;
+  private boolean bounded = true;
+
+  /** The least and the greatest value of each page and of the dictionary. */
+  private final List<byte[]> bounds = new ArrayList<>();
+
+  TextValues(boolean decimal, int dictionaryBytes) {
+    this.decimal = decimal;
+    this.dictionaryBytes = dictionaryBytes;
+    dictionaryOpen = !decimal;
+  }
+
+  static long heldBytes(BytesColumn column) {
+    return column.data().length + column.offsets().length * (Integer.BYTES + 1L);
+  }
+
+  @Override
+  public void add(Column source, int from, int to) {
+    if (source.nullCount() == 0) {
+      page.addRange(source, from, to);
+      return;
+    }
+    // A null takes no bytes, so the values are still end to end.
+    BytesColumn texts = (BytesColumn) source;
+    int length = texts.start(to) - texts.start(from);
+    System.arraycopy(texts.data(), texts.start(from), page.roomFor(length), page.end(), length);
+    for (int row = from; row < to; row++) {
+      if (!texts.isNull(row)) {
+        page.endValue(texts.length(row));
+      }
+    }
+  }
+
+  @Override
+  public Column page() {
+    return page;
+  }
+
+  @Override
+  public long heldBytes() {
+    return heldBytes(page) + dictionary.heldBytes();
+  }
+
+  @Override
+  public long estimatedSize() {
+    return (long) (((long) page.end() + dictionary.entries().end()) * COMPRESSED_SHARE);
+  }
+
+  @Override
+  public Encoding encodePage(Workspace workspace, boolean last) {
+    Encoding encoding = encode(workspace.page, workspace.numbers(page.size()));
+    page.clear();
+    return encoding;
+  }
+
+  private Encoding encode(PageBuffer out, long[] numbers) {
+    int count = page.size();
+    if (dictionaryOpen && findIds(numbers)) {
+      out.putIds(numbers, count, dictionary.entries().size());
+      return Encoding.RLE_DICTIONARY;
+    }
+    findBounds(page, page.end() <= (long) count * SHORT_TEXT);
+    if (!decimal && count > 0) {
+      for (int i = 0; i < count; i++) {
+        numbers[i] = page.length(i);
+      }
+      out.putDeltas(numbers, count, Integer.BYTES);
+    }
+    out.put(page.data(), 0, page.end());
+    return decimal || count == 0 ? Encoding.PLAIN : Encoding.DELTA_LENGTH_BYTE_ARRAY;
+  }
+
+  /** Whether this page is to refer to the dictionary. Once one does not, no later page does. */
+  private boolean findIds(long[] ids) {
+    BytesColumn entries = dictionary.entries();
+    boolean first = entries.size() == 0;
+    if (first && (page.size() == 0 || !TextDictionary.seesRepeats(page))) {
+      dictionaryOpen = false;
+      return false;
+    }
+    long before = entries.byteSize();
+    dictionary.encode(page, ids);
+    double saved = (page.byteSize() - (entries.byteSize() - before)) * COMPRESSED_SHARE;
+    boolean pays = saved >= page.size() * (LittleEndian.bitWidth(entries.size()) / 8.0);
+    dictionaryOpen = (pays || page.size() == 0) && entries.byteSize() < dictionaryBytes;
+    if (first && !pays) {
+      dictionary = new TextDictionary();
+      return false;
+    }
+    return true;
+  }
+
+  /** Long values get bounds only while they are in order, as they are in a sorted file. */
+  private void findBounds(BytesColumn values, boolean inAnyOrder) {
+    int least = 0;
+    int greatest = 0;
+    for (int i = 1; bounded && i < values.size(); i++) {
+      if (compare(values, i, greatest) >= 0) {
+        greatest = i;
+      } else if (!inAnyOrder) {
+        bounded = false;
+      } else if (compare(values, i, least) < 0) {
+        least = i;
+      }
+    }
+    if (bounded && values.size() > 0) {
+      addBound(values, least);
+      addBound(values, greatest);
+    }
+  }
+
+  private void addBound(BytesColumn values, int row) {
+    bounded &= values.length(row) <= DataFileWriter.LONGEST_BOUND;
+    if (bounded) {
+      bounds.add(Arrays.copyOfRange(values.data(), values.start(row), values.start(row + 1)));
+    }
+  }
+
+  private int compare(BytesColumn values, int left, int right) {
+    byte[] data = values.data();
+    int[] offsets = values.offsets();
+    if (decimal && data[offsets[left]] != data[offsets[right]]) {
+      return data[offsets[left]] - data[offsets[right]];
+    }
+    return Arrays.compareUnsigned(
+        data, offsets[left], offsets[left + 1], data, offsets[right], offsets[right + 1]);
+  }
+
+  @Override
+  public int encodeDictionary(PageBuffer out) {
+    out.putPlain(dictionary.entries(), dictionary.entries().size());
+    return dictionary.entries().size();
+  }
+
+  @Override
+  public void addBounds(Statistics<?> statistics) {
+    findBounds(dictionary.entries(), true);
+    for (int i = 0; bounded && i < bounds.size(); i++) {
+      statistics.updateStats(Binary.fromConstantByteArray(bounds.get(i)));
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.scrapelake.normalize;
+
+import dev.scrapelake.batch.Rows;
+import dev.scrapelake.read.Cut;
+import dev.scrapelake.read.Found;
+import dev.scrapelake.read.RecordReader;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a stretch of one file into rows, a batch at a time. */
+public final class FileScan implements Closeable {
+  /** Where a call to {@link #next} left the file. */
+  public enum Status {
+    MORE,
+    END,
+    /** What is left is a last record with no end: wait for it, or {@link #takeOpenEnd}. */
+    OPEN_END,
+    /** The file is no feed. Nothing was consumed, and the tally names it. */
+    SET_ASIDE
+  }
+
+  private static final int BATCH_BYTES = 1 << 20;
+
+  /** Keeps a batch of nearly empty records under a wide schema small. */
+  private static final int BATCH_VALUES = 2_000_000;
+
+  private final Normalizer normalizer;
+  private final RecordReader reader;
+  private final String uri;
+  private final long scrapedAt;
+
+  /** Where the scan stood when it was closed. */
+  private @Nullable Cut closedAt;
+
+  FileScan(Normalizer normalizer, RecordReader reader, String uri, long scrapedAt) {
+    this.normalizer = normalizer;
+    this.reader = reader;
+    this.uri = uri;
+    this.scrapedAt = scrapedAt;
+  }
+
+  /** Adds the rows and rejects of about a megabyte of input. Bad content never throws. */
+  public Status next(Rows into) throws IOException {
+    long enough = reader.progress() + BATCH_BYTES;
+    int records = BATCH_VALUES / into.batch().fieldCount();
+    Found found;
+    do {
+      found = reader.next();
+    } while (add(found, into) && --records > 0 && reader.progress() < enough);
+    reader.takeNotes(into.tally()::note);
+    if (found == Found.NO_FEED) {
+      into.tally().filesSetAside++;
+    }
+    return switch (found) {
+      case RECORD, DAMAGE -> Status.MORE;
+      case END -> Status.END;
+      case OPEN_END -> Status.OPEN_END;
+      case NO_FEED -> Status.SET_ASIDE;
+    };
+  }
+
+  /** After {@link Status#OPEN_END}, adds at most one row or reject and moves to the end. */
+  public void takeOpenEnd(Rows into) throws IOException {
+    add(reader.takeOpenEnd(), into);
+    reader.takeNotes(into.tally()::note);
+  }
+
+  private boolean add(Found found, Rows into) {
+    if (found != Found.RECORD && found != Found.DAMAGE) {
+      return false;
+    }
+    normalizer.addFromFile(found, uri, scrapedAt, into);
+    return true;
+  }
+
+  /** Where the next scan would go on: an offset in the decompressed file, between two records. */
+  public long position() {
+    return closedAt != null ? closedAt.position() : reader.position();
+  }
+
+  /** What the next scan needs with {@link #position}. Short, versioned and opaque. */
+  public String context() {
+    return closedAt != null ? closedAt.context() : reader.context();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (closedAt == null) {
+      closedAt = new Cut(position(), context());
+      reader.close();
+    }
+  }
+}

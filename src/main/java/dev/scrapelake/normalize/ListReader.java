@@ -1,0 +1,62 @@
+package dev.scrapelake.normalize;
+
+import dev.scrapelake.batch.BytesColumn;
+import dev.scrapelake.batch.Column;
+import dev.scrapelake.batch.ListColumn;
+import dev.scrapelake.read.Tree;
+import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.Type;
+
+/** Reads a list. A lone value is a list of one. */
+final class ListReader extends ContainerReader {
+  final FieldReader element;
+  private final boolean copiesText;
+
+  ListReader(Field field, Type.ListOf type, String path, Setting setting) {
+    super(field, path, setting);
+    element = FieldReader.of(type.element(), path, setting);
+    copiesText = element instanceof ScalarReader scalar && scalar.copiesText();
+  }
+
+  @Override
+  Fit readContents(int value, int inner, Column into) {
+    ListColumn list = (ListColumn) into;
+    Column elements = list.elements();
+    if (tree.kind(inner) != Tree.Kind.LIST) {
+      Fit fit =
+          isBrokenList(inner)
+              ? reading.misfit(path, value, "is not a whole list")
+              : element.read(value, elements);
+      if (fit == Fit.VALUE) {
+        list.endList();
+      }
+      return fit;
+    } else if (!reading.claimSlots((long) tree.size(inner) * element.slots())) {
+      return tooLong(value);
+    }
+    for (int at = tree.first(inner), end = tree.after(inner); at < end; at = tree.after(at)) {
+      if (copiesText && tree.isWholeText(at)) {
+        ((BytesColumn) elements).add(tree.bytes(at), tree.from(at), tree.to(at) - tree.from(at));
+      } else if (!element.put(at, elements)) {
+        return Fit.MISFIT;
+      }
+    }
+    list.endList();
+    return Fit.VALUE;
+  }
+
+  private boolean isBrokenList(int value) {
+    if (!tree.isWholeText(value) || tree.to(value) - tree.from(value) < 2) {
+      return false;
+    }
+    byte[] bytes = tree.bytes(value);
+    int from = tree.from(value);
+    return bytes[from] == '[' && "\"'{[".indexOf(bytes[from + 1]) >= 0;
+  }
+
+  /** In a list of texts, {@code NA} is Namibia. */
+  @Override
+  boolean meansNull(int text) {
+    return !(copiesText && tree.text(text).equals("NA")) && super.meansNull(text);
+  }
+}

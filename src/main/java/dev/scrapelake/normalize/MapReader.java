@@ -1,0 +1,59 @@
+package dev.scrapelake.normalize;
+
+import dev.scrapelake.batch.BytesColumn;
+import dev.scrapelake.batch.Column;
+import dev.scrapelake.batch.ListColumn;
+import dev.scrapelake.batch.StructColumn;
+import dev.scrapelake.read.Tree;
+import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.Type;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Reads a map, whose keys stay as they are written. */
+final class MapReader extends ContainerReader {
+  /** Up to this many keys, comparing each with those before it is quicker than a set. */
+  private static final int FEW_KEYS = 16;
+
+  final FieldReader values;
+
+  MapReader(Field field, Type.MapOf type, String path, Setting setting) {
+    super(field, path, setting);
+    values = FieldReader.of(type.value(), path, setting);
+  }
+
+  @Override
+  Fit readContents(int value, int inner, Column into) {
+    int object = unwrap(inner);
+    if (tree.kind(object) != Tree.Kind.OBJECT) {
+      return notAnObject(value, object);
+    } else if (!reading.claimSlots((long) tree.size(object) * values.slots())) {
+      return tooLong(value);
+    }
+    ListColumn map = (ListColumn) into;
+    StructColumn entries = (StructColumn) map.elements();
+    Set<String> seen = tree.size(object) > FEW_KEYS ? new HashSet<>() : null;
+    for (int at = tree.first(object), end = tree.after(object); at < end; at = tree.after(at)) {
+      String key = tree.key(at).text();
+      if (seen == null ? comesEarlier(key, object, at) : !seen.add(key)) {
+        reading.rescues.add(at, path);
+      } else if (values.put(at, entries.field(1))) {
+        ((BytesColumn) entries.field(0)).add(key);
+        entries.endRecord();
+      } else {
+        return Fit.MISFIT;
+      }
+    }
+    map.endList();
+    return Fit.VALUE;
+  }
+
+  private boolean comesEarlier(String key, int object, int member) {
+    for (int at = tree.first(object); at < member; at = tree.after(at)) {
+      if (tree.key(at).text().equals(key)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,220 @@
+package dev.scrapelake.normalize;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scrapelake.ByteSource;
+import dev.scrapelake.batch.Reject;
+import dev.scrapelake.batch.Rows;
+import dev.scrapelake.batch.StructColumn;
+import dev.scrapelake.read.Damage;
+import dev.scrapelake.read.Excerpt;
+import dev.scrapelake.read.Found;
+import dev.scrapelake.read.RecordReader;
+import dev.scrapelake.schema.FeedSchema;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns files and messages into rows and rejects of one schema. Reusable, for one thread. */
+public final class Normalizer {
+  /** The years 1 to 9999, which every reader of the output can show. */
+  private static final long EARLIEST_MICROS = -62_135_596_800_000_000L;
+
+  private static final long LATEST_MICROS = 253_402_300_799_999_999L;
+
+  /** Where a record came from. */
+  private record Place(String origin, long position, boolean isMessage, long scrapedAt) {}
+
+  /** A reader, and what makes rows of its records. */
+  private record Lane(RecordReader reader, RowMaker maker) {}
+
+  private final FeedSchema schema;
+  private final ReadOptions options;
+  private final List<String> folderColumns;
+  private final Lane files;
+
+  /** Messages and replays have a reader of their own, so that they leave an open scan alone. */
+  private final RecordReader others;
+
+  private final Map<ReadOptions, RowMaker> otherMakers = new HashMap<>();
+  private @Nullable Lane messages;
+
+  /**
+   * Throws a {@link UserError} if an option does not fit.
+   *
+   * @param folderColumns the top-level columns that the dataset is partitioned by
+   */
+  public Normalizer(FeedSchema schema, ReadOptions options, List<String> folderColumns) {
+    this.schema = schema;
+    this.options = options;
+    this.folderColumns = folderColumns;
+    RecordReader reader = new RecordReader(options.charset());
+    files = new Lane(reader, new RowMaker(schema, options, folderColumns, reader.tree()));
+    others = new RecordReader(options.charset());
+  }
+
+  private Lane otherLane(ReadOptions inForce) {
+    return new Lane(
+        others,
+        otherMakers.computeIfAbsent(
+            inForce, unused -> new RowMaker(schema, inForce, folderColumns, others.tree())));
+  }
+
+  /**
+   * Starts on the records in {@code [from, to)} of a decompressed file. One scan is open at a time.
+   *
+   * @param from 0, or a position that a scan or a cut gave
+   * @param to such a position, or {@link Long#MAX_VALUE}
+   * @param context what came with {@code from}; null at 0
+   */
+  public FileScan scan(
+      ByteSource file, long from, long to, @Nullable String context, long scrapedAtMicros)
+      throws IOException {
+    try {
+      files.reader.openFile(file, from, to, context);
+    } catch (IOException e) {
+      files.reader.close();
+      throw e;
+    }
+    return new FileScan(this, files.reader, file.uri(), withinYears(scrapedAtMicros));
+  }
+
+  void addFromFile(Found found, String uri, long scrapedAt, Rows into) {
+    if (found != Found.RECORD || !files.maker.add(scrapedAt, into)) {
+      Excerpt excerpt = files.reader.excerpt();
+      Place place = new Place(uri, excerpt.position(), false, scrapedAt);
+      add(rejectOf(found, files, place, excerpt.bytes()), into);
+    }
+  }
+
+  /** Adds the records of one Kafka value. Null is a tombstone. */
+  public void readMessage(
+      byte @Nullable [] value, String origin, long offset, long scrapedAtMicros, Rows into) {
+    if (messages == null) {
+      messages = otherLane(options);
+    }
+    long scrapedAt = withinYears(scrapedAtMicros);
+    try {
+      if (value == null || value.length == 0) {
+        rejectEmpty(value, new Place(origin, offset, true, scrapedAt), into);
+        return;
+      }
+      others.openMessage(value);
+      Found before = Found.END;
+      for (Found found; (found = others.next()) != Found.END; before = found) {
+        if (found != Found.RECORD || !messages.maker.add(scrapedAt, into)) {
+          Place place = new Place(origin, offset, true, scrapedAt);
+          add(rejectOf(found, messages, place, others.excerpt().bytes()), into);
+        }
+      }
+      if (before == Found.END && new String(value, UTF_8).indexOf('[') < 0) {
+        rejectEmpty(value, new Place(origin, offset, true, scrapedAt), into);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void rejectEmpty(byte @Nullable [] value, Place place, Rows into) {
+    add(
+        new Reject(
+            place.origin,
+            place.position,
+            value == null ? RejectCodes.TOMBSTONE : RejectCodes.UNREADABLE,
+            null,
+            describe(place, 0)
+                + (value == null ? "the message is a tombstone." : "the message is empty."),
+            value,
+            place.scrapedAt,
+            new RejectContext(true, options.timezone(), options.constants(), "").toText()),
+        into);
+  }
+
+  /**
+   * Reads a reject again by this schema, with the header, constants and zone that it was first read
+   * with, and in this encoding if that was its fault. Adds one row, or one reject of the same
+   * origin and position.
+   */
+  public void readAgain(Reject reject, Rows into) {
+    byte[] raw = reject.raw();
+    if (raw == null || !RejectCodes.canBeMended(reject.code())) {
+      add(reject, into);
+      return;
+    }
+    RejectContext context = RejectContext.parse(reject.context());
+    Lane lane =
+        otherLane(new ReadOptions(context.constants(), options.encoding(), context.timezone()));
+    boolean recode = reject.code().equals(RejectCodes.ENCODING);
+    try {
+      others.openExcerpt(raw, context.layout(), recode);
+      if (others.next() == Found.END || others.next() != Found.END) {
+        add(reject, into);
+        return;
+      }
+      others.openExcerpt(raw, context.layout(), recode);
+      Found found = others.next();
+      if (found == Found.DAMAGE && !RejectCodes.canBeMended(others.damage().code())) {
+        // Perhaps this encoding is wrong too: keep the reject one that another can mend.
+        add(reject, into);
+      } else if (found == Found.DAMAGE || !lane.maker.add(reject.scrapedAt(), into)) {
+        Place place =
+            new Place(reject.origin(), reject.position(), context.isMessage(), reject.scrapedAt());
+        add(rejectOf(found, lane, place, raw), into);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Copies rows of this schema's columns in their order, moving values out of {@code _rescued} into
+   * empty columns that now take them. The scrape time and the folder columns stay as they are.
+   *
+   * @return whether any row changed
+   */
+  public boolean refill(StructColumn rows, Rows into) {
+    Lane lane = otherLane(new ReadOptions(Map.of(), options.encoding(), options.timezone()));
+    return new Refill(lane.maker, schema.record(), folderColumns).refill(rows, into);
+  }
+
+  private static Reject rejectOf(Found found, Lane lane, Place place, byte[] raw) {
+    Reading reading = lane.maker.reading;
+    Damage damage = found == Found.DAMAGE ? lane.reader.damage() : null;
+    ReadOptions inForce = lane.maker.options();
+    return new Reject(
+        place.origin,
+        place.position,
+        damage != null ? damage.code() : reading.failureCode(),
+        damage != null ? null : reading.failedField(),
+        describe(place, lane.reader.recordLine())
+            + (damage != null ? damage.problem() : reading.failureMessage()),
+        raw,
+        place.scrapedAt,
+        new RejectContext(
+                place.isMessage,
+                inForce.timezone(),
+                inForce.constants(),
+                lane.reader.recordContext())
+            .toText());
+  }
+
+  private static String describe(Place place, long line) {
+    if (place.isMessage) {
+      return place.origin + " offset " + place.position + ": ";
+    }
+    String name = place.origin.substring(place.origin.lastIndexOf('/') + 1);
+    return name + (line > 0 ? " line " + line : " byte " + place.position) + ": ";
+  }
+
+  private static void add(Reject reject, Rows into) {
+    into.rejects().add(reject);
+    into.tally().countReject(reject);
+  }
+
+  private static long withinYears(long micros) {
+    return Math.max(EARLIEST_MICROS, Math.min(LATEST_MICROS, micros));
+  }
+}

@@ -1,0 +1,41 @@
+package dev.scrapelake.normalize;
+
+import dev.scrapelake.UserError;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import java.nio.charset.IllegalCharsetNameException;
+import java.nio.charset.UnsupportedCharsetException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Map;
+
+/**
+ * How to read, beyond what the schema says.
+ *
+ * @param constants values, by field, for records that have none
+ * @param timezone for times that name no zone
+ */
+public record ReadOptions(Map<String, String> constants, String encoding, String timezone)
+    implements Serializable {
+  public static final ReadOptions DEFAULT = new ReadOptions(Map.of(), "UTF-8", "UTC");
+
+  public Charset charset() {
+    try {
+      return Charset.forName(encoding);
+    } catch (IllegalCharsetNameException | UnsupportedCharsetException e) {
+      throw new UserError(
+          "--encoding " + encoding + " is not known. Use a name such as windows-1252.", e);
+    }
+  }
+
+  public ZoneId zone() {
+    try {
+      // Naming UTC as an offset spares loading the zone rules.
+      return timezone.equals("UTC") ? ZoneOffset.UTC : ZoneId.of(timezone);
+    } catch (DateTimeException e) {
+      throw new UserError(
+          "--timezone " + timezone + " is not known. Use a name such as Europe/Berlin.", e);
+    }
+  }
+}

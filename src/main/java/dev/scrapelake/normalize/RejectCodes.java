@@ -1,0 +1,26 @@
+package dev.scrapelake.normalize;
+
+import dev.scrapelake.read.Damage;
+import java.util.List;
+
+/** The kinds of reject. They are stored, so they never change. */
+public final class RejectCodes {
+  public static final String UNREADABLE = Damage.UNREADABLE;
+
+  /** Bytes that are not valid in the encoding; another {@code --encoding} can mend it. */
+  public static final String ENCODING = Damage.ENCODING;
+
+  public static final String TOO_LARGE = Damage.TOO_LARGE;
+  public static final String DAMAGED_ARCHIVE = Damage.ARCHIVE;
+  public static final String TOMBSTONE = "tombstone";
+  public static final String MISSING_VALUE = "missing_value";
+  public static final String INVALID_VALUE = "invalid_value";
+  public static final String PARTITION_VALUE = "partition_value";
+
+  private RejectCodes() {}
+
+  /** Whether another schema or encoding could make a row of such a reject. */
+  static boolean canBeMended(String code) {
+    return List.of(ENCODING, MISSING_VALUE, INVALID_VALUE, PARTITION_VALUE).contains(code);
+  }
+}

@@ -1,0 +1,208 @@
+package dev.scrapelake.read;
+
+import dev.scrapelake.read.CsvRow.Quotes;
+import dev.scrapelake.read.CsvRow.Result;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rows below a CSV header, following later headers and mending stray quotes. */
+final class CsvFraming extends Framing {
+  /** How much text after a line with a stray quote helps to decide what it meant. */
+  private static final int LOOK_BYTES = 256 << 10;
+
+  private static final int LOOK_LINES = 10;
+
+  /** A row is judged with its whole line end in sight. */
+  private static final int SIGHT = 4;
+
+  private final CsvRow row;
+  private CsvHeader header;
+
+  /** Whether the text is known to end where a row did, as a reject's bytes do. */
+  boolean isOneRow;
+
+  CsvFraming(Window window, Tree tree, CsvHeader header) {
+    super(window, tree);
+    this.header = header;
+    row = new CsvRow(header.delimiter);
+  }
+
+  @Override
+  CsvHeader header() {
+    return header;
+  }
+
+  @Override
+  @Nullable Found step() throws IOException {
+    window.at = Words.skipMark(window.bytes, window.at, window.end);
+    if (window.at == window.end) {
+      return window.isLast ? Found.END : more();
+    }
+    Result result = row.split(window.bytes, window.at, horizon(), Quotes.STRICT);
+    if (row.end + SIGHT > window.end && canGrow()) {
+      return more();
+    }
+    boolean isSound =
+        result == Result.SPLIT && (row.innerLines == 0 || row.width == header.width());
+    return isSound ? takeRow() : mend(result);
+  }
+
+  private @Nullable Found takeRow() throws IOException {
+    if (row.next == row.end && isOversized()) {
+      return skipOversized(new OversizedRow());
+    } else if (row.next == row.end && !takesOpenEnd) {
+      return Found.OPEN_END;
+    }
+    byte[] bytes = window.bytes;
+    int lineBreaks = row.innerLines + (row.next > row.end ? 1 : 0);
+    if (!row.isBlank()) {
+      if (isOneRow || !header.isFollowedBy(row, window.at)) {
+        return take(row.end, row.next, lineBreaks, fillTree(bytes));
+      }
+      header = window.header(header.delimiter, window.at, row.end);
+    }
+    lines += lineBreaks;
+    window.at = row.next;
+    return null;
+  }
+
+  private @Nullable Damage fillTree(byte[] bytes) {
+    if (row.width > Limits.DIFFERENT_KEYS) {
+      return Damage.tooManyValues();
+    } else if (!header.isDecoded) {
+      return Damage.encoding("the header", window.encoding);
+    } else if (!Utf8.isValid(bytes, window.at, row.end)) {
+      return Damage.encoding("the row", window.encoding);
+    } else if (bytes[window.at] == 0) {
+      return Damage.unreadable("the row starts with zero bytes, as a crash leaves them.");
+    }
+    tree.clear(bytes);
+    tree.add(Tree.OBJECT, 0, 0, 0, Tree.NONE);
+    Key[] keys = header.keys(tree.keys);
+    int size = 0;
+    for (int cell = 0; cell < row.width; cell++) {
+      if (row.from(cell) < row.to(cell)) {
+        row.addTo(tree, cell, cell < keys.length ? keys[cell] : CsvHeader.unnamed(tree.keys, cell));
+        size++;
+      }
+    }
+    tree.close(Tree.ROOT, size);
+    return null;
+  }
+
+  /** Takes the reading of a row with doubtful quotes that gives it as many cells as the header. */
+  private @Nullable Found mend(Result strict) throws IOException {
+    byte[] bytes = window.bytes;
+    int start = window.at;
+    int horizon = horizon();
+    int lineEnd = Words.findLineEnd(bytes, start, horizon);
+    if (lineEnd + LOOK_BYTES > window.end && canGrow()) {
+      return more();
+    }
+    int sight = Math.min(horizon, lineEnd + LOOK_BYTES);
+    if (strict == Result.SPLIT) {
+      if (!(rowsFollow(lineEnd, sight) && lineFits(start, horizon, Quotes.LITERAL))) {
+        row.split(bytes, start, horizon, Quotes.STRICT);
+      }
+      return takeRow();
+    } else if (lineEnd == horizon && isOversized()) {
+      return skipOversized(new OversizedRow());
+    } else if (strict == Result.UNCLOSED && !rowsFollow(lineEnd, sight)) {
+      if (isOversized()) {
+        return skipOversized(new OversizedRow());
+      } else if (!takesOpenEnd) {
+        return Found.OPEN_END;
+      }
+      boolean isWholeLine = lineEnd < horizon || isOneRow;
+      if (!isWholeLine || Words.skipSpace(bytes, lineEnd, horizon) < horizon) {
+        return takeRest(
+            Damage.unreadable(
+                "the row " + Damage.quote(bytes, start, horizon) + " is cut off inside quotes."));
+      }
+    }
+    if (fitsWithInnerQuotes(lineEnd, sight) || lineFits(start, horizon, Quotes.LITERAL)) {
+      return takeRow();
+    } else if (lineEnd == horizon && !takesOpenEnd) {
+      return Found.OPEN_END;
+    }
+    return take(
+        lineEnd,
+        row.next,
+        1,
+        Damage.unreadable(
+            "the row "
+                + Damage.quote(bytes, start, lineEnd)
+                + " has a stray quote, which leaves its cells unclear."));
+  }
+
+  private boolean fitsWithInnerQuotes(int lineEnd, int sight) {
+    if (!splitsWithInnerQuotes(sight) || (row.next == row.end && sight < window.end)) {
+      return false;
+    }
+    int end = row.end;
+    for (int line = lineEnd + 1; line < end; line = row.next) {
+      if (lineFits(line, sight, Quotes.LITERAL)) {
+        return false;
+      }
+    }
+    return splitsWithInnerQuotes(sight);
+  }
+
+  private boolean splitsWithInnerQuotes(int sight) {
+    return row.split(window.bytes, window.at, sight, Quotes.INNER) == Result.SPLIT
+        && row.width == header.width();
+  }
+
+  private boolean lineFits(int start, int limit, Quotes quotes) {
+    row.splitLine(window.bytes, start, limit, quotes);
+    return row.width == header.width();
+  }
+
+  /** Whether the next lines are mostly rows of their own, and so not the inside of a cell. */
+  private boolean rowsFollow(int lineEnd, int sight) {
+    int seen = 0;
+    int rows = 0;
+    for (int line = lineEnd; line < sight && seen < LOOK_LINES; line = row.next) {
+      boolean fits = lineFits(line, sight, Quotes.LITERAL);
+      if (!row.isBlank()) {
+        seen++;
+        rows += fits ? 1 : 0;
+      }
+    }
+    return rows > 0 && 2 * rows >= seen;
+  }
+
+  /** Ends at the first line end outside quotes. */
+  private final class OversizedRow implements EndFinder {
+    private boolean inQuotes;
+    private byte last = header.delimiter;
+
+    /** Whether the last quote closed a cell, so that another one is its double. */
+    private boolean justClosed;
+
+    @Override
+    public int find(byte[] bytes, int from, int end) {
+      for (int at = from; at < end; at++) {
+        int mark =
+            inQuotes
+                ? Words.find(bytes, at, end, '"')
+                : Words.find(bytes, at, end, '"', '\n', '\r');
+        if (mark > at) {
+          last = bytes[mark - 1];
+          justClosed = false;
+        }
+        if (mark == end) {
+          break;
+        } else if (bytes[mark] != '"') {
+          return mark;
+        }
+        boolean opens = !inQuotes && (justClosed || last == header.delimiter);
+        justClosed = inQuotes;
+        inQuotes = opens;
+        last = '"';
+        at = mark;
+      }
+      return -1;
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.scrapelake.read;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A CSV file's delimiter and the header row in force. */
+final class CsvHeader {
+  private static final int MAX_NAME_BYTES = 1000;
+
+  final byte delimiter;
+
+  /** The row as UTF-8 or, if it is not {@link #isDecoded}, in the file's unknown encoding. */
+  final byte[] row;
+
+  final boolean isDecoded;
+
+  private final byte[] utf8;
+  private final List<String> names;
+
+  /** The hashes of the names, sorted. */
+  private final long[] hashes;
+
+  private final boolean hasNumberedName;
+  private Key[] keys = new Key[0];
+
+  /** {@code raw} is the row in the file's encoding, and {@code utf8} what that decoded to. */
+  CsvHeader(byte delimiter, byte[] utf8, byte[] raw) {
+    this.delimiter = delimiter;
+    this.utf8 = utf8;
+    isDecoded = Utf8.isValid(utf8, 0, utf8.length);
+    row = isDecoded ? utf8 : raw;
+    CsvRow cells = new CsvRow(delimiter);
+    cells.splitAnyway(utf8, 0, utf8.length);
+    names = cells.names();
+    hashes = hashes(cells);
+    hasNumberedName = startsWithDigit(cells);
+  }
+
+  int width() {
+    return names.size();
+  }
+
+  /** The keys of the header's columns. One with no name is called after its place. */
+  Key[] keys(Keys known) {
+    if (keys.length == 0 || !known.holds(keys[0])) {
+      keys = new Key[names.size()];
+      for (int cell = 0; cell < keys.length; cell++) {
+        keys[cell] =
+            names.get(cell).isEmpty() ? unnamed(known, cell) : known.named(names.get(cell));
+      }
+    }
+    return keys;
+  }
+
+  static Key unnamed(Keys known, int cell) {
+    return known.named("column_" + (cell + 1));
+  }
+
+  /**
+   * Whether a row is a header too: this one again, or its names in another order with some added or
+   * left out.
+   */
+  boolean isFollowedBy(CsvRow cells, int rowStart) {
+    if (cells.width > Limits.HEADER_CELLS || (!hasNumberedName && startsWithDigit(cells))) {
+      return false;
+    } else if (hashes.length < 2) {
+      return Arrays.equals(utf8, 0, utf8.length, cells.bytes(), rowStart, cells.end);
+    }
+    int shared = 0;
+    int others = 0;
+    for (int cell = 0; cell < cells.width; cell++) {
+      long hash = hash(cells, cell);
+      if (Arrays.binarySearch(hashes, hash) >= 0) {
+        shared++;
+      } else if (hash != 0 && ++others > shared + 3) {
+        return false;
+      }
+    }
+    if (shared < 2 || hashes(cells).length < Math.min(hashes.length, shared + others)) {
+      return false;
+    }
+    return others == 0 || shared >= hashes.length || (shared >= 3 && shared >= 2 * others);
+  }
+
+  private static boolean startsWithDigit(CsvRow cells) {
+    for (int cell = 0; cell < cells.width; cell++) {
+      if (cells.from(cell) < cells.to(cell) && Words.isDigit(cells.bytes()[cells.from(cell)])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static long[] hashes(CsvRow cells) {
+    return IntStream.range(0, cells.width)
+        .mapToLong(cell -> hash(cells, cell))
+        .filter(hash -> hash != 0)
+        .sorted()
+        .distinct()
+        .toArray();
+  }
+
+  /** Of a cell without its ASCII case, spaces and punctuation; 0 if that leaves nothing. */
+  private static long hash(CsvRow cells, int cell) {
+    byte[] bytes = cells.bytes();
+    int end = Math.min(cells.to(cell), cells.from(cell) + MAX_NAME_BYTES);
+    long hash = 0;
+    for (int at = cells.from(cell); at < end; at++) {
+      int lower = bytes[at] < 0 ? bytes[at] : bytes[at] | ' ';
+      if (lower < 0 || (lower >= 'a' && lower <= 'z') || Words.isDigit(bytes[at])) {
+        hash = (hash + lower) * 0x9E3779B97F4A7C15L;
+        hash ^= hash >>> 29;
+      }
+    }
+    return hash;
+  }
+}

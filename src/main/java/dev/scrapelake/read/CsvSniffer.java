@@ -1,0 +1,294 @@
+package dev.scrapelake.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scrapelake.read.Sniffer.Csv;
+import dev.scrapelake.read.Sniffer.Format;
+import dev.scrapelake.read.Sniffer.NoFeed;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the delimiter and the header in the first rows of a text. Prose and one column of text look
+ * alike, so there, and only there, the file's name has a say.
+ */
+final class CsvSniffer {
+  private static final byte[] DELIMITERS = {',', ';', '\t', '|'};
+  private static final int SAMPLE_ROWS = 50;
+  private static final int MAX_TITLE_ROWS = 20;
+  private static final int MAX_NAME_WORDS = 5;
+  private static final List<String> TABLES = List.of("csv", "tsv", "tab", "psv");
+  private static final List<String> DOCUMENTS =
+      List.of(
+          "readme license licence notice changelog makefile dockerfile md markdown rst html htm xml svg log py js ts sh sql css yml yaml toml ini cfg lock"
+              .split(" "));
+  private static final NoFeed NO_TABLE = new NoFeed("it is neither JSON nor a table with a header");
+
+  /** A row that is not blank. */
+  private record Row(int start, int end, int next, int width, int filled, boolean isAfterBlank) {}
+
+  /** The text as one delimiter splits it. */
+  private record Table(byte delimiter, List<Row> rows, int header) {
+    Row headerRow() {
+      return rows.get(header);
+    }
+
+    int rowsBelow() {
+      return rows.size() - header - 1;
+    }
+
+    /** The rows below the header that have its width, or one empty cell more or less. */
+    int fitting() {
+      int fitting = 0;
+      for (Row row : rows.subList(header + 1, rows.size())) {
+        Row names = headerRow();
+        boolean padded = row.width == names.width + 1 && row.filled <= names.width;
+        boolean bare = row.width == names.width - 1 && names.filled < names.width;
+        fitting += row.width == names.width || (row.width > 1 && (padded || bare)) ? 1 : 0;
+      }
+      return fitting;
+    }
+
+    /** Grows with the share of rows that fit; each title row is a small doubt. */
+    double score() {
+      return (fitting() + 1.0) / (rowsBelow() + 1)
+          - 0.01 * header
+          + 0.0001 * Math.min(headerRow().width, 50);
+    }
+  }
+
+  private final byte[] bytes;
+  private final int end;
+  private final boolean isWhole;
+  private int start;
+
+  CsvSniffer(byte[] bytes, int start, int end, boolean isWhole) {
+    this.bytes = bytes;
+    this.start = start;
+    this.end = end;
+    this.isWhole = isWhole;
+  }
+
+  Format sniff(String uri) {
+    List<String> nameParts =
+        List.of(uri.substring(uri.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT).split("\\.", -1));
+    List<String> endings = nameParts.subList(1, nameParts.size());
+    byte[] declared = declaredDelimiter();
+    boolean isNamedTable = declared.length > 0 || !Collections.disjoint(endings, TABLES);
+    boolean isNamedDocument =
+        DOCUMENTS.contains(nameParts.get(nameParts.size() - 1))
+            || DOCUMENTS.subList(0, 3).contains(nameParts.get(0));
+    Table table = bestTable(declared.length > 0 ? declared : DELIMITERS);
+    if (table == null) {
+      return isWhole ? new Sniffer.Blank() : NO_TABLE;
+    }
+    Row header = table.headerRow();
+    List<String> names = names(table.delimiter, header);
+    if (header.width > Limits.HEADER_CELLS || (!isWhole && header.next == end)) {
+      return new NoFeed("its first line is too long for a header");
+    } else if (isMarkup(table) || (!isNamedTable && (isNamedDocument || isProse(table, names)))) {
+      return NO_TABLE;
+    } else if (isValues(names)) {
+      return new NoFeed("its first row holds values, not column names. Add a header row");
+    }
+    return new Csv(table.delimiter, header.start, header.end, header.next, table.header);
+  }
+
+  /** Passes Excel's first line {@code sep=;}, and returns what it names. */
+  private byte[] declaredDelimiter() {
+    int lineEnd = Words.findLineEnd(bytes, start, Math.min(end, start + 16));
+    String line = new String(bytes, start, lineEnd - start, UTF_8).replace("\"", "");
+    if (line.length() < 5 || !line.regionMatches(true, 0, "sep=", 0, 4) || line.charAt(4) > '~') {
+      return new byte[0];
+    }
+    start = Words.findLineEnd(bytes, start, end);
+    return new byte[] {(byte) line.charAt(4)};
+  }
+
+  private @Nullable Table bestTable(byte[] delimiters) {
+    Table best = null;
+    Table oneColumn = null;
+    for (byte delimiter : delimiters) {
+      if (delimiter != delimiters[0] && Words.find(bytes, start, end, delimiter) == end) {
+        continue;
+      }
+      List<Row> rows = rows(delimiter);
+      if (rows.isEmpty()) {
+        return null;
+      }
+      Table table = new Table(delimiter, rows, findHeader(delimiter, rows));
+      if (table.headerRow().width == 1) {
+        // One column is best split by a delimiter that its cells do not have.
+        oneColumn = oneColumn == null || table.score() > oneColumn.score() ? table : oneColumn;
+      } else if (best == null || table.score() > best.score()) {
+        best = table;
+      }
+    }
+    if (best == null
+        && oneColumn != null
+        && oneColumn.delimiter == ','
+        && hasBareCommas(oneColumn)) {
+      return new Table((byte) ';', oneColumn.rows, oneColumn.header);
+    }
+    return best != null ? best : oneColumn;
+  }
+
+  private static boolean hasBareCommas(Table table) {
+    return table.rows.stream().anyMatch(row -> row.width > 1 && row.filled > 1);
+  }
+
+  private List<Row> rows(byte delimiter) {
+    List<Row> rows = new ArrayList<>();
+    CsvRow row = new CsvRow(delimiter);
+    boolean isAfterBlank = false;
+    for (int at = start; at < end && rows.size() < SAMPLE_ROWS; at = row.next) {
+      boolean isCut = row.split(bytes, at, end, CsvRow.Quotes.STRICT) == CsvRow.Result.UNCLOSED;
+      if (!isWhole && !rows.isEmpty() && (isCut || row.end == end)) {
+        break;
+      }
+      row.splitAnyway(bytes, at, end);
+      int filled = 0;
+      for (int cell = 0; cell < row.width; cell++) {
+        filled += Words.skipSpace(bytes, row.from(cell), row.to(cell)) < row.to(cell) ? 1 : 0;
+      }
+      if (filled > 0) {
+        rows.add(new Row(at, row.end, row.next, row.width, filled, isAfterBlank));
+      }
+      isAfterBlank = filled == 0;
+    }
+    return rows;
+  }
+
+  /** The first row, unless it and perhaps some more are a title above a fuller row of names. */
+  private int findHeader(byte delimiter, List<Row> rows) {
+    int header = 0;
+    for (int below = 1; below < Math.min(rows.size(), MAX_TITLE_ROWS + 1); below++) {
+      Row row = rows.get(below);
+      if (row.filled >= rows.get(header).filled && isTitle(delimiter, rows, header, below)) {
+        header = below;
+      }
+    }
+    return header;
+  }
+
+  private boolean isTitle(byte delimiter, List<Row> rows, int title, int header) {
+    Table asTitle = new Table(delimiter, rows, header);
+    Table asHeader = new Table(delimiter, rows, title);
+    Row above = rows.get(title);
+    Row row = rows.get(header);
+    boolean isRemark = bytes[above.start] == '#' || bytes[above.start] == '<';
+    boolean isSetApart =
+        row.isAfterBlank && header + 1 < rows.size() && !rows.get(header + 1).isAfterBlank;
+    if (row.filled == above.filled) {
+      // Only its look can give away a title as full as the header.
+      List<String> cells = names(delimiter, above);
+      boolean looksTitle =
+          (isRemark && cells.get(0).length() > 1) || (isSetApart && !areNames(cells));
+      return header == title + 1 && looksTitle && areNames(names(delimiter, row));
+    } else if (above.width == row.width) {
+      // Spreadsheets pad a title to the table's width; pandas leaves its index column unnamed.
+      boolean hasIndex =
+          above.filled == above.width - 1 && names(delimiter, above).get(0).isEmpty();
+      boolean isSparse = above.filled == 1 || 2 * above.filled <= row.filled;
+      boolean looksTitle = isSparse || isSetApart || !areNames(names(delimiter, above));
+      return !hasIndex && looksTitle && areNames(names(delimiter, row));
+    }
+    boolean fitsBetter =
+        asTitle.fitting() > asHeader.fitting() && 2 * asTitle.fitting() >= asTitle.rowsBelow();
+    boolean isAllThereIs = asTitle.rowsBelow() == 0 && above.width == 1 && row.isAfterBlank;
+    boolean looksTitle =
+        isRemark
+            || isSetApart
+            || above.filled == 1
+            || 2 * above.filled <= row.filled
+            || !areNames(names(delimiter, above));
+    return (fitsBetter || isAllThereIs) && looksTitle && areNames(names(delimiter, row));
+  }
+
+  private List<String> names(byte delimiter, Row row) {
+    CsvRow cells = new CsvRow(delimiter);
+    cells.splitAnyway(bytes, row.start, row.end);
+    return cells.names();
+  }
+
+  /** Whether cells are short, and all but years are words. */
+  private static boolean areNames(List<String> cells) {
+    int years = 0;
+    for (String cell : cells) {
+      if (cell.length() == 4 && (cell.startsWith("19") || cell.startsWith("20"))) {
+        years++;
+      } else if (!cell.isEmpty()
+          && (isNumeric(cell) || isValue(cell) || words(cell) > 2 * MAX_NAME_WORDS)) {
+        return false;
+      }
+    }
+    return years != 1 || cells.size() > 3;
+  }
+
+  private static boolean isValues(List<String> cells) {
+    return cells.stream().anyMatch(CsvSniffer::isValue)
+        && cells.stream().filter(CsvSniffer::isValue).count() * 10 >= cells.size();
+  }
+
+  /** Whether a cell is a link, an amount with cents or a time of day. */
+  private static boolean isValue(String cell) {
+    if (cell.startsWith("http://") || cell.startsWith("https://")) {
+      return true;
+    }
+    int length = cell.length();
+    boolean hasCents = length > 3 && ".,".indexOf(cell.charAt(length - 3)) >= 0 && isNumeric(cell);
+    boolean isTime = length > 15 && cell.charAt(13) == ':' && isNumeric(cell.substring(0, 10));
+    return (hasCents && cell.indexOf(cell.charAt(length - 3)) == length - 3) || isTime;
+  }
+
+  private static boolean isNumeric(String cell) {
+    return cell.chars().anyMatch(Character::isDigit) && cell.chars().noneMatch(Character::isLetter);
+  }
+
+  private static int words(String text) {
+    return 1 + (int) text.chars().filter(character -> character == ' ').count();
+  }
+
+  private boolean isMarkup(Table table) {
+    int first = Words.skipSpace(bytes, start, end);
+    boolean isTable =
+        table.header > 0 && table.rowsBelow() > 0 && 2 * table.fitting() > table.rowsBelow();
+    return bytes[first] == '<'
+        && Words.find(bytes, first, end, '>') < end
+        && (!isTable
+            || table.headerRow().width == 1
+            || hasCode(names(table.delimiter, table.headerRow())));
+  }
+
+  private static boolean hasCode(List<String> names) {
+    return names.stream().anyMatch(name -> name.chars().anyMatch(c -> "<>{}=".indexOf(c) >= 0));
+  }
+
+  private boolean isProse(Table table, List<String> names) {
+    int words = names.stream().mapToInt(CsvSniffer::words).sum();
+    if (hasCode(names)
+        || words > MAX_NAME_WORDS * names.size()
+        || names.get(names.size() - 1).endsWith(".")) {
+      return true;
+    } else if (names.size() > 1) {
+      boolean isSentence =
+          table.delimiter == ',' && words >= 2 * names.size() && table.fitting() < 2;
+      return isSentence
+          || 2 * table.fitting() < table.rowsBelow()
+          || table.header > table.fitting() + 3;
+    }
+    int sentences = 0;
+    for (Row row : table.rows) {
+      String line = new String(bytes, row.start, Math.min(row.end - row.start, 200), UTF_8);
+      sentences += words(line) > MAX_NAME_WORDS || (words(line) > 1 && line.endsWith(".")) ? 1 : 0;
+    }
+    return table.rowsBelow() == 0
+        || table.header > 0
+        || words > 3
+        || !Character.isLetter(names.get(0).isEmpty() ? ' ' : names.get(0).codePointAt(0))
+        || 3 * sentences > table.rowsBelow();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.scrapelake.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+
+/**
+ * Why some bytes are no record.
+ *
+ * @param problem sentences that follow the name of the file and the line
+ */
+public record Damage(String code, String problem) {
+  public static final String UNREADABLE = "unreadable";
+  public static final String ENCODING = "encoding";
+  public static final String TOO_LARGE = "too_large";
+  public static final String ARCHIVE = "damaged_archive";
+
+  private static final int QUOTED_CHARACTERS = 60;
+
+  static Damage unreadable(String problem) {
+    return new Damage(UNREADABLE, problem);
+  }
+
+  static Damage encoding(String what, Charset encoding) {
+    return new Damage(
+        ENCODING,
+        what
+            + " has bytes that are not valid "
+            + encoding.name()
+            + ". Name the encoding with --encoding, such as --encoding "
+            + (encoding.equals(UTF_8) ? "windows-1252." : "UTF-8."));
+  }
+
+  static Damage oversized() {
+    return new Damage(
+        TOO_LARGE,
+        "the record is larger than "
+            + (Limits.RECORD_BYTES >> 20)
+            + " MiB, so its raw bytes are cut to the first "
+            + (Limits.KEPT_BYTES >> 10)
+            + " KiB. Have the scraper write smaller records.");
+  }
+
+  static Damage tooManyValues() {
+    return new Damage(
+        TOO_LARGE,
+        "the record has more than "
+            + Limits.VALUES
+            + " values or "
+            + Limits.DIFFERENT_KEYS
+            + " different keys. Have the scraper write smaller records.");
+  }
+
+  /** The start of some UTF-8 in quotes, fit for one line of a terminal. */
+  public static String quote(byte[] bytes, int from, int to) {
+    String text = new String(bytes, from, Math.min(to - from, 5 * QUOTED_CHARACTERS), UTF_8);
+    StringBuilder quoted = new StringBuilder("\"");
+    int at = 0;
+    for (int count = 0; at < text.length() && count < QUOTED_CHARACTERS; count++) {
+      int point = text.codePointAt(at);
+      quoted.appendCodePoint(Character.isISOControl(point) ? ' ' : point);
+      at += Character.charCount(point);
+    }
+    return quoted.append(at < text.length() ? "...\"" : "\"").toString();
+  }
+}

@@ -1,0 +1,13 @@
+package dev.scrapelake.read;
+
+/** What a step through a file or a message came to. */
+public enum Found {
+  RECORD,
+  /** Bytes that should have been a record. */
+  DAMAGE,
+  END,
+  /** What is left has no end, and may still be being written. */
+  OPEN_END,
+  /** The file is no feed. */
+  NO_FEED
+}

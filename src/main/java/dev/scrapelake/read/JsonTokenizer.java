@@ -1,0 +1,325 @@
+package dev.scrapelake.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.JsonReadContext;
+import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
+import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * Jackson's UTF-8 parser, reused from record to record, filling a {@link Tree}. It takes keys,
+ * strings and numbers as places in the bytes where Jackson would copy them to characters, and
+ * leaves nesting, closing brackets and unquoted words to Jackson.
+ */
+final class JsonTokenizer extends UTF8StreamJsonParser {
+  /** How reading a value ended. */
+  enum Result {
+    WHOLE,
+    /** Well-formed, but with bytes that are not UTF-8. */
+    INVALID_BYTES,
+    /** Well-formed as far as the bytes go. */
+    CUT_OFF,
+    MALFORMED,
+    TOO_DEEP,
+    TOO_MANY_VALUES;
+
+    boolean isWellFormed() {
+      return this == WHOLE || this == INVALID_BYTES;
+    }
+  }
+
+  /** Damage is common, so it costs no stack trace. */
+  private static final class Stop extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+      return this;
+    }
+  }
+
+  private final Tree tree;
+  private final JsonStrings strings;
+  private final JsonReadContext rootContext;
+  private Result stopReason = Result.MALFORMED;
+
+  /** The tree's flag for places in the bytes being read. */
+  private int sourceFlag;
+
+  private int stoppedAt;
+  private int lines;
+
+  JsonTokenizer(Tree tree) {
+    super(
+        new IOContext(
+            StreamReadConstraints.defaults(),
+            StreamWriteConstraints.defaults(),
+            ErrorReportConfiguration.defaults(),
+            new BufferRecycler(),
+            ContentReference.redacted(),
+            false),
+        FEAT_MASK_NON_NUM_NUMBERS,
+        null,
+        null,
+        ByteQuadsCanonicalizer.createRoot().makeChild(0),
+        new byte[0],
+        0,
+        0,
+        0,
+        false);
+    this.tree = tree;
+    strings = new JsonStrings(tree);
+    rootContext = _parsingContext;
+  }
+
+  /** Makes the tree the object or list at {@code from}. */
+  Result read(byte[] bytes, int from, int end) {
+    tree.clear(bytes);
+    // What print(item) writes.
+    strings.python = from + 1 < end && bytes[from + 1] == '\'';
+    sourceFlag = 0;
+    return run(bytes, from, end, Tree.NONE);
+  }
+
+  /** Adds to the tree the object or list that is all of a text. */
+  boolean readEmbedded(byte[] bytes, int from, int to, int text, int flag) {
+    strings.python = true;
+    sourceFlag = flag;
+    return run(bytes, from, to, text) == Result.WHOLE
+        && Words.skipSpace(bytes, stoppedAt, to) == to;
+  }
+
+  /** Where the last value ended, or how far it was well-formed. */
+  int stoppedAt() {
+    return stoppedAt;
+  }
+
+  /** The line breaks in the last value. */
+  int lines() {
+    return lines;
+  }
+
+  /** How many objects and lists were open where it stopped. */
+  int depth() {
+    return _parsingContext.getNestingDepth();
+  }
+
+  private Result run(byte[] bytes, int from, int end, int parent) {
+    if (_inputBuffer != bytes) {
+      _inputBuffer = bytes;
+    }
+    _inputEnd = end;
+    _parsingContext = rootContext;
+    strings.sawInvalidBytes = false;
+    lines = 0;
+    try {
+      stoppedAt = readContainer(from, 0, parent, tree.keys.start);
+      return strings.sawInvalidBytes ? Result.INVALID_BYTES : Result.WHOLE;
+    } catch (Stop stop) {
+      return stopReason;
+    } catch (IOException fromJackson) {
+      boolean cutOff = _inputPtr >= end && !Words.isSpace(bytes[end - 1]);
+      stoppedAt = cutOff ? end : stoppedAt;
+      return cutOff ? Result.CUT_OFF : Result.MALFORMED;
+    }
+  }
+
+  /** Each of the methods that read takes the place where a thing starts, and returns its end. */
+  private int readContainer(int start, int keyOrIndex, int parent, Key owner) throws IOException {
+    byte[] bytes = _inputBuffer;
+    boolean isObject = bytes[start] == '{';
+    if (depth() == Limits.DEPTH) {
+      throw stop(Result.TOO_DEEP, start);
+    } else if (isObject) {
+      createChildObjectContext(0, 0);
+    } else {
+      createChildArrayContext(0, 0);
+    }
+    int container = tree.add(isObject ? Tree.OBJECT : Tree.LIST, 0, 0, keyOrIndex, parent);
+    int size = 0;
+    Key key = owner;
+    int at = skipSpace(start + 1);
+    while (!isClosing(bytes[at])) {
+      if (isObject) {
+        Key expected = size == 0 ? key.firstInside : key.following;
+        if (expected != null && expected.isAt(bytes, at, _inputEnd)) {
+          key = expected;
+        } else {
+          key = readKey(at, key, size == 0);
+        }
+        at = skipSpace(at + key.length());
+        if (bytes[at] != ':') {
+          throw malformed(at);
+        }
+        at = skipSpace(at + 1);
+      }
+      at = skipSpace(readValue(at, isObject ? key.id() : size, container, key));
+      size++;
+      if (tree.isFull()) {
+        throw stop(Result.TOO_MANY_VALUES, at);
+      } else if (bytes[at] == ',') {
+        at = skipSpace(at + 1);
+      } else if (!isClosing(bytes[at])) {
+        throw malformed(at);
+      }
+    }
+    stoppedAt = at;
+    _inputPtr = at;
+    nextToken();
+    tree.close(container, size);
+    return at + 1;
+  }
+
+  private static boolean isClosing(byte character) {
+    return character == '}' || character == ']';
+  }
+
+  private Key readKey(int start, Key before, boolean isFirst) throws Stop {
+    boolean invalidBefore = strings.sawInvalidBytes;
+    strings.sawInvalidBytes = false;
+    int end = readString(start);
+    Key key = tree.keys.find(_inputBuffer, start, end);
+    if (key == null) {
+      if (tree.keys.isFull()) {
+        throw stop(Result.TOO_MANY_VALUES, start);
+      }
+      byte[] text = strings.flags == 0 ? _inputBuffer : tree.decoded(0);
+      key =
+          tree.keys.add(
+              new String(text, strings.from, strings.to - strings.from, UTF_8),
+              Arrays.copyOfRange(_inputBuffer, start, end),
+              !strings.sawInvalidBytes
+                  && (!strings.python || (strings.flags == 0 && _inputBuffer[start] == '"')));
+    }
+    strings.sawInvalidBytes |= invalidBefore;
+    if (key.isPlain && isFirst) {
+      before.firstInside = key;
+    } else if (key.isPlain) {
+      before.following = key;
+    }
+    return key;
+  }
+
+  private int readValue(int start, int keyOrIndex, int parent, Key key) throws IOException {
+    byte first = _inputBuffer[start];
+    if (first == '"' || first == '\'') {
+      int end = readString(start);
+      tree.add(strings.flags | sourceFlag, strings.from, strings.to, keyOrIndex, parent);
+      return end;
+    } else if (first == '{' || first == '[') {
+      return readContainer(start, keyOrIndex, parent, key);
+    }
+    int digits = first == '-' ? start + 1 : start;
+    if (digits < _inputEnd && Words.isDigit(_inputBuffer[digits])) {
+      int end = readNumber(digits);
+      tree.add(Tree.NUMBER | sourceFlag, start, end, keyOrIndex, parent);
+      return end;
+    }
+    stoppedAt = start;
+    _inputPtr = start + 1;
+    int kind = readWord(first);
+    tree.add(kind | sourceFlag, start, _inputPtr, keyOrIndex, parent);
+    return _inputPtr;
+  }
+
+  private int readString(int start) throws Stop {
+    byte quote = _inputBuffer[start];
+    if (quote != '"' && (quote != '\'' || !strings.python)) {
+      throw malformed(start);
+    }
+    int end = strings.read(_inputBuffer, start, _inputEnd);
+    if (end < 0) {
+      throw malformed(~end);
+    }
+    return end;
+  }
+
+  private int readNumber(int start) throws Stop {
+    byte[] bytes = _inputBuffer;
+    int at = bytes[start] == '0' ? start + 1 : readDigits(start);
+    if (at < _inputEnd && bytes[at] == '.') {
+      at = readDigits(at + 1);
+    }
+    if (at < _inputEnd && (bytes[at] | ' ') == 'e') {
+      boolean signed = at + 1 < _inputEnd && (bytes[at + 1] == '+' || bytes[at + 1] == '-');
+      at = readDigits(at + (signed ? 2 : 1));
+    }
+    return at;
+  }
+
+  private int readDigits(int start) throws Stop {
+    int at = start;
+    while (at < _inputEnd && Words.isDigit(_inputBuffer[at])) {
+      at++;
+    }
+    if (at == start) {
+      throw malformed(at);
+    }
+    return at;
+  }
+
+  /** Has Jackson read the rest of an unquoted word, and returns its kind. */
+  private int readWord(byte first) throws IOException {
+    byte second = _inputPtr < _inputEnd ? _inputBuffer[_inputPtr] : 0;
+    if (first == 't') {
+      _matchTrue();
+      return Tree.BOOLEAN;
+    } else if (first == 'f') {
+      _matchFalse();
+      return Tree.BOOLEAN;
+    } else if (strings.python && (first == 'T' || first == 'F')) {
+      _matchToken(first == 'T' ? "True" : "False", 1);
+      return Tree.BOOLEAN;
+    } else if (strings.python && first == 'N' && second == 'o') {
+      _matchToken("None", 1);
+      return Tree.NULL;
+    } else if (strings.python && first == 'n' && second == 'a') {
+      _matchToken("nan", 1);
+    } else if (first == 'n') {
+      _matchNull();
+      return Tree.NULL;
+    } else if (first == '-') {
+      _matchToken("-Infinity", 1);
+    } else if (first == 'N' || first == 'I') {
+      _handleUnexpectedValue(first);
+    } else {
+      throw malformed(_inputPtr - 1);
+    }
+    return Tree.NOT_FINITE;
+  }
+
+  /** Returns a place that has a byte: a record cannot end before its closing bracket. */
+  private int skipSpace(int from) throws Stop {
+    return from < _inputEnd && _inputBuffer[from] > ' ' ? from : skipSomeSpace(from);
+  }
+
+  private int skipSomeSpace(int from) throws Stop {
+    for (int at = from; at < _inputEnd; at++) {
+      byte character = _inputBuffer[at];
+      if (character == '\n') {
+        lines++;
+      } else if (!Words.isSpace(character)) {
+        return at;
+      }
+    }
+    throw malformed(_inputEnd);
+  }
+
+  private Stop malformed(int at) {
+    return stop(at >= _inputEnd ? Result.CUT_OFF : Result.MALFORMED, at);
+  }
+
+  private Stop stop(Result reason, int at) {
+    stopReason = reason;
+    stoppedAt = at;
+    return new Stop();
+  }
+}

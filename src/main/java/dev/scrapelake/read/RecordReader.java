@@ -1,0 +1,355 @@
+package dev.scrapelake.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.scrapelake.ByteSource;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes through the records of one file or message at a time. Reusable, for one thread.
+ *
+ * <pre>{@code
+ * try (RecordReader reader = new RecordReader(UTF_8)) {
+ *   reader.openFile(file, 0, Long.MAX_VALUE, null);
+ *   Found found;
+ *   while ((found = reader.next()) == Found.RECORD || found == Found.DAMAGE) {
+ *     if (found == Found.RECORD) {
+ *       use(reader.tree());
+ *     }
+ *   }
+ *   if (found == Found.OPEN_END && reader.takeOpenEnd() == Found.RECORD) {
+ *     use(reader.tree());
+ *   }
+ * }
+ * }</pre>
+ */
+public final class RecordReader implements Closeable {
+  /** A zero and a schema's id, which Confluent's serializers put before the JSON. */
+  private static final int REGISTRY_PREFIX_BYTES = 5;
+
+  private final Charset wanted;
+  private final Tree tree = new Tree();
+  private final Window window = new Window();
+  private final JsonFraming messages = new JsonFraming(window, tree);
+  private final Layout messageLayout;
+  private final List<String> notes = new ArrayList<>();
+
+  private @Nullable Content content;
+  private @Nullable Framing framing;
+  private Layout layout;
+  private String uri = "";
+  private long from;
+  private long to;
+
+  /** Whether a record has been found, and so the format is settled. */
+  private boolean isDecided;
+
+  private boolean isGivenUp;
+
+  /** What there is to find when there is no framing. */
+  private Found verdict = Found.END;
+
+  /** A reader for text in an encoding, unless a byte order mark names another. */
+  public RecordReader(Charset encoding) {
+    wanted = encoding;
+    messageLayout = Layout.ofMessage(encoding);
+    layout = messageLayout;
+    messages.takesOpenEnd = true;
+  }
+
+  /**
+   * Starts on the records in {@code [from, to)} of the decompressed file.
+   *
+   * @param context null at 0; otherwise what came with the position
+   * @param to a position, or {@link Long#MAX_VALUE}
+   */
+  public void openFile(ByteSource file, long from, long to, @Nullable String context)
+      throws IOException {
+    close();
+    uri = file.uri();
+    this.from = from;
+    this.to = to;
+    isDecided = !Layout.isUndecided(context);
+    if (isDecided) {
+      resume(file, requireNonNull(context));
+    } else {
+      begin(file);
+    }
+    if (framing != null) {
+      framing.stop = to;
+    }
+  }
+
+  private void begin(ByteSource file) throws IOException {
+    Content opened = new Content(file, 0, to);
+    content = opened;
+    opened.unpackFrom(0);
+    byte[] head = opened.peek();
+    Charset marked = Encodings.marked(head);
+    Charset encoding = marked != null ? marked : Encodings.unmarked(head, wanted);
+    layout = new Layout(opened.isCompressed(), marked != null, false, encoding, 1, null);
+    Sniffer.Format format = Sniffer.bySignature(head);
+    if (format == null) {
+      window.open(opened, encoding, 0);
+      format = Sniffer.sniff(window, tree, uri);
+    }
+    if (format instanceof Sniffer.Json) {
+      framing = new JsonFraming(window, tree);
+    } else if (format instanceof Sniffer.Csv csv) {
+      beginRows(csv);
+    } else if (format instanceof Sniffer.NoFeed noFeed) {
+      setAside(noFeed.reason());
+    } else if (opened.ending() == Content.Ending.CORRUPT) {
+      setAside("its compression is damaged");
+    } else {
+      boolean isEmpty =
+          Words.skipSpace(window.bytes, Words.skipMark(window.bytes, 0, window.end), window.end)
+              == window.end;
+      verdict = isEmpty && opened.ending() == Content.Ending.COMPLETE ? Found.END : Found.OPEN_END;
+    }
+  }
+
+  private void beginRows(Sniffer.Csv csv) {
+    if (csv.rows() == csv.headerEnd()) {
+      verdict = Found.OPEN_END;
+      return;
+    }
+    CsvHeader header = window.header(csv.delimiter(), csv.headerStart(), csv.headerEnd());
+    framing = new CsvFraming(window, tree, header);
+    int breaks = Words.countLines(window.bytes, 0, csv.rows());
+    framing.lines = Math.max(breaks, csv.titleRows() + 1);
+    window.at = csv.rows();
+    if (csv.titleRows() > 0) {
+      notes.add(
+          uri + ": the header is on line " + framing.lines + ", and the text above it is no row.");
+    }
+  }
+
+  private void setAside(String reason) {
+    verdict = Found.NO_FEED;
+    notes.add(uri + " was set aside: " + reason + ".");
+  }
+
+  private void resume(ByteSource file, String context) throws IOException {
+    Layout before = Layout.parse(context, wanted);
+    layout = before.isMarked() ? before : before.in(Encodings.again(before.encoding(), wanted));
+    if (layout.isGivenUp()) {
+      isGivenUp = true;
+      notes.add(uri + " is a damaged archive: nothing after the damage is read.");
+      return;
+    }
+    Content opened = new Content(file, layout.isCompressed() ? 0 : from, to);
+    content = opened;
+    if (layout.isCompressed()) {
+      opened.unpackFrom(from);
+    }
+    window.open(opened, layout.encoding(), from);
+    CsvHeader header = layout.header();
+    framing = header == null ? new JsonFraming(window, tree) : new CsvFraming(window, tree, header);
+  }
+
+  /** Starts on a message, which is JSON and never has an open end. */
+  public void openMessage(byte[] value) throws IOException {
+    if (framing != messages) {
+      close();
+      framing = messages;
+      isDecided = true;
+    }
+    Charset marked = Encodings.marked(value);
+    Charset encoding = marked != null ? marked : Encodings.unmarked(value, wanted);
+    layout = encoding.equals(wanted) ? messageLayout : Layout.ofMessage(encoding);
+    window.open(value, encoding);
+    if (window.end > REGISTRY_PREFIX_BYTES
+        && window.bytes[0] == 0
+        && window.bytes[REGISTRY_PREFIX_BYTES] == '{') {
+      window.at = REGISTRY_PREFIX_BYTES;
+    }
+  }
+
+  /**
+   * Starts on the bytes of one record, as {@link #excerpt} and {@link #recordContext} gave them.
+   *
+   * @param recode whether to try this reader's encoding instead of the one that they were read in
+   */
+  public void openExcerpt(byte[] raw, String context, boolean recode) throws IOException {
+    close();
+    Layout before = Layout.parse(context, wanted);
+    layout = recode ? before.in(Encodings.again(before.encoding(), wanted)) : before;
+    window.open(raw, layout.encoding());
+    CsvHeader header = layout.header();
+    if (header == null) {
+      framing = new JsonFraming(window, tree);
+    } else {
+      CsvFraming row = new CsvFraming(window, tree, header);
+      row.isOneRow = true;
+      framing = row;
+    }
+    framing.takesOpenEnd = true;
+    isDecided = true;
+  }
+
+  /** Bad content never throws; only the file's own failure does. */
+  public Found next() throws IOException {
+    if (framing == null || isGivenUp) {
+      return verdict;
+    }
+    Found found = framing.next();
+    if (found == Found.RECORD || found == Found.DAMAGE) {
+      isDecided = true;
+      if (content != null) {
+        content.countRecord();
+      }
+      return found;
+    }
+    Content.Ending ending = ending();
+    if (ending == Content.Ending.COMPLETE || framing.isAtStop()) {
+      return found;
+    } else if (ending == Content.Ending.TRUNCATED) {
+      return Found.OPEN_END;
+    }
+    isGivenUp = true;
+    return takeRest(
+        framing,
+        ending == Content.Ending.ENDLESS
+            ? "the archive expands far beyond any real feed, so the rest is not read. If it is one, unpack it first."
+            : "the archive is damaged, so the rest cannot be read and the records just before may be wrong. Fetch the file again.");
+  }
+
+  /** After {@link Found#OPEN_END}, takes what is left: a record, damage, or nothing. */
+  public Found takeOpenEnd() throws IOException {
+    boolean isTruncated = ending() == Content.Ending.TRUNCATED;
+    if (isTruncated && (framing == null || framing.position() == window.position(window.end))) {
+      notes.add(uri + " is a cut-off archive: records may be missing at its end.");
+    } else if (isTruncated) {
+      return takeRest(
+          requireNonNull(framing),
+          "the archive is cut off inside this record. Fetch the file again.");
+    }
+    if (framing == null || isTruncated) {
+      verdict = Found.END;
+      return verdict;
+    }
+    framing.takesOpenEnd = true;
+    return next();
+  }
+
+  private Found takeRest(Framing source, String problem) {
+    isDecided = true;
+    return source.takeRest(new Damage(Damage.ARCHIVE, problem));
+  }
+
+  private Content.Ending ending() {
+    Content.Ending ending = content == null ? null : content.ending();
+    return ending == null ? Content.Ending.COMPLETE : ending;
+  }
+
+  /** The last record. */
+  public Tree tree() {
+    return tree;
+  }
+
+  /** Whether the records are CSV rows, whose cells are all text. */
+  public boolean isCsv() {
+    return framing instanceof CsvFraming;
+  }
+
+  /** The names in the CSV header in force, with those of columns that are always empty. */
+  public List<String> columnNames() {
+    CsvHeader header = framing == null ? null : framing.header();
+    return header == null || !header.isDecoded
+        ? List.of()
+        : Stream.of(header.keys(tree.keys)).map(Key::text).toList();
+  }
+
+  /** What was wrong, after {@link Found#DAMAGE}. */
+  public Damage damage() {
+    return requireNonNull(requireNonNull(framing).damage);
+  }
+
+  /** The bytes of the last record or damage. */
+  public Excerpt excerpt() {
+    return requireNonNull(framing).excerpt();
+  }
+
+  /** The line that the last record or damage starts on, or 0 if that is not known. */
+  public long recordLine() {
+    return lineAfter(requireNonNull(framing).linesBeforeRecord);
+  }
+
+  /** What {@link #openExcerpt} needs to read the last record again. */
+  public String recordContext() {
+    return layout.at(recordLine(), requireNonNull(framing).header(), false).toContext();
+  }
+
+  private long lineAfter(long lines) {
+    return layout.line() == 0 ? 0 : layout.line() + lines;
+  }
+
+  /** Where another scan would go on. */
+  public long position() {
+    long reached =
+        framing != null
+            ? framing.position()
+            : verdict == Found.END && content != null ? window.position(window.end) : from;
+    return Math.min(to, isDecided ? reached : Math.max(from, reached));
+  }
+
+  /** Grows by about one for each byte read. Cheaper than {@link #position}. */
+  public long progress() {
+    return window.progress();
+  }
+
+  /** What goes with {@link #position}. */
+  public String context() {
+    if (!isDecided) {
+      return Layout.UNDECIDED;
+    }
+    return framing == null
+        ? layout.toContext()
+        : layout
+            .at(lineAfter(framing.linesBeforePosition()), framing.header(), isGivenUp)
+            .toContext();
+  }
+
+  /** Hands over, once each, the sentences that the user should see about the file. */
+  public void takeNotes(Consumer<String> into) {
+    notes.forEach(into);
+    notes.clear();
+  }
+
+  /** The layout for a scan that starts at any record of this file, or null if none can. */
+  @Nullable Layout layoutForCuts() {
+    Charset encoding = layout.encoding();
+    boolean isPlainBytes =
+        encoding.equals(UTF_8)
+            || (encoding.canEncode()
+                && encoding.newEncoder().maxBytesPerChar() == 1
+                && "{".getBytes(encoding)[0] == '{');
+    return framing instanceof JsonFraming && !layout.isCompressed() && isPlainBytes
+        ? layout.at(0, null, false)
+        : null;
+  }
+
+  /** Closes the file. The reader can be opened again. */
+  @Override
+  public void close() throws IOException {
+    Content open = content;
+    content = null;
+    framing = null;
+    verdict = Found.END;
+    isGivenUp = false;
+    notes.clear();
+    window.close();
+    if (open != null) {
+      open.close();
+    }
+  }
+}

@@ -1,6 +1,9 @@
 package dev.scrapelake.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scrapelake.UserError;
+import java.util.function.Supplier;
 
 /** Arguments that cannot be right, whatever the files hold. */
 final class WrongCall extends UserError {
@@ -8,5 +11,14 @@ final class WrongCall extends UserError {
 
   WrongCall(String message) {
     super(message);
+  }
+
+  /** Reads an argument, whose refusal is then a wrong call. */
+  static <T> T ifRefused(Supplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (UserError e) {
+      throw new WrongCall(requireNonNull(e.getMessage()));
+    }
   }
 }

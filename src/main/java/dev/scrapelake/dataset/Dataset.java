@@ -12,6 +12,7 @@ import dev.scrapelake.schema.Type;
 import dev.scrapelake.store.NoConditionalPut;
 import dev.scrapelake.store.Store;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,12 @@ public final class Dataset implements AutoCloseable {
     return "meta/schemas/v" + version + ".avsc";
   }
 
+  /** A schema with the columns that {@code --set} has added to this dataset. */
+  public FeedSchema withSetColumns(FeedSchema schema) {
+    return schema.withTextFields(
+        state().definitions().stream().flatMap(definition -> definition.set().stream()).toList());
+  }
+
   public Partitioning partitioning() {
     return new Partitioning(state().definitions().get(0).partitionBy());
   }
@@ -167,6 +174,12 @@ public final class Dataset implements AutoCloseable {
 
   /** Creates the dataset or adds a schema version, if need be. Returns the schema's version. */
   public int define(FeedSchema schema, Partitioning partitioning) throws IOException {
+    return define(schema, partitioning, List.of());
+  }
+
+  /** The same, noting the names that {@code --set} gives. */
+  public int define(FeedSchema schema, Partitioning partitioning, Collection<String> set)
+      throws IOException {
     while (true) {
       int version = versionFor(schema, partitioning);
       probe();
@@ -176,7 +189,10 @@ public final class Dataset implements AutoCloseable {
       try {
         log.append(
             Entry.of(
-                null, new Definition(version, schema.toJson(), partitioning.levels()), null, null));
+                null,
+                new Definition(version, schema.toJson(), partitioning.levels(), List.copyOf(set)),
+                null,
+                null));
         store.put(schemaKey(version), schema.toJson().getBytes(UTF_8));
         return version;
       } catch (Conflict e) {
@@ -213,6 +229,16 @@ public final class Dataset implements AutoCloseable {
       }
     }
     return run(id);
+  }
+
+  /** Ends a job's run, if it has one that is live. */
+  public void endJob(String job) throws IOException {
+    refresh();
+    for (RunRecord record : state().runs()) {
+      if (record.job().equals(job) && !record.ended()) {
+        run(record.id()).end();
+      }
+    }
   }
 
   /** Joins a run that another process started. */

@@ -19,8 +19,13 @@ public record Entry(
     @Nullable Start start,
     @Nullable Commit commit) {
 
-  /** A schema version, numbered from 1, with the dataset's partitioning. */
-  public record Definition(int version, String schema, List<String> partitionBy) {}
+  /**
+   * A schema version, numbered from 1, with the dataset's partitioning.
+   *
+   * @param set the names that {@code --set} gave with it, whose columns a schema file need not have
+   */
+  public record Definition(
+      int version, String schema, List<String> partitionBy, List<String> set) {}
 
   /**
    * The start of a run, which fences the runs on the same inputs.

@@ -72,6 +72,10 @@ public final class LogState {
     return List.copyOf(inputs.values());
   }
 
+  public synchronized @Nullable Input input(String id) {
+    return inputs.get(id);
+  }
+
   public synchronized List<OpenEnd> openEnds() {
     return List.copyOf(openEnds.values());
   }

@@ -1,0 +1,99 @@
+package dev.scrapelake.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scrapelake.job.EmbeddedCluster;
+import dev.scrapelake.job.IngestJob;
+import dev.scrapelake.job.IngestSpec;
+import dev.scrapelake.job.Meter;
+import java.io.Closeable;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded job as a person at a terminal meets it: a progress bar, and Ctrl-C. */
+final class EmbeddedRun {
+  private static final int BAR_WIDTH = 79;
+  private static final int INTERRUPTED_STATUS = 130;
+
+  private final EmbeddedCluster cluster;
+  private final IngestSpec spec;
+  private final PrintStream err;
+  private final AtomicBoolean interrupted = new AtomicBoolean();
+
+  EmbeddedRun(EmbeddedCluster cluster, IngestSpec spec, PrintStream err) {
+    this.cluster = cluster;
+    this.spec = spec;
+    this.err = err;
+  }
+
+  /** Returns whether a signal stopped the job. */
+  boolean run(@Nullable Duration interval) throws Exception {
+    if (spec.follow()) {
+      // With no summary in sight, commits and outages are told as they happen.
+      System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.scrapelake", "info");
+      err.println(
+          "Following. Rows become visible every "
+              + requireNonNullElse(interval, IngestJob.DEFAULT_CHECKPOINT_INTERVAL)
+                  .toString()
+                  .substring(2)
+                  .toLowerCase(Locale.ROOT)
+              + " (--checkpoint-interval). Ctrl-C commits and stops.");
+    }
+    try (StopSignals signals = new StopSignals(this::interrupt);
+        Meter meter = Meter.watch(spec.job());
+        Closeable unused =
+            Boolean.getBoolean("scrapelake.terminal") && !spec.follow()
+                ? showProgress(meter)
+                : null) {
+      cluster.run(spec, interval);
+    }
+    return interrupted.get();
+  }
+
+  private void interrupt() {
+    if (interrupted.getAndSet(true)) {
+      Runtime.getRuntime().halt(INTERRUPTED_STATUS);
+    }
+    err.println();
+    err.println("Committing what was read. Ctrl-C again stops at once, and loses nothing either.");
+    cluster.stop();
+  }
+
+  private Closeable showProgress(Meter meter) {
+    ProgressBar bar =
+        new ProgressBarBuilder()
+            .setStyle(ProgressBarStyle.ASCII)
+            .setUnit(" MB", 1 << 20)
+            .setInitialMax(1)
+            .setUpdateIntervalMillis(200)
+            .continuousUpdate()
+            .setConsumer(
+                new DelegatingProgressBarConsumer(line -> err.print("\r" + line), BAR_WIDTH))
+            .build();
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    var unused =
+        timer.scheduleAtFixedRate(
+            () ->
+                bar.maxHint(Math.max(1, meter.plannedBytes.get()))
+                    .stepTo(meter.readBytes.get())
+                    .setExtraMessage(Terminal.count(meter.records.get()) + " records"),
+            0,
+            200,
+            TimeUnit.MILLISECONDS);
+    return () -> {
+      timer.shutdownNow();
+      bar.close();
+      err.print("\r" + " ".repeat(BAR_WIDTH) + "\r");
+    };
+  }
+}

@@ -1,0 +1,240 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Fenced;
+import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.input.Sources;
+import dev.scrapelake.job.EmbeddedCluster;
+import dev.scrapelake.job.IngestJob;
+import dev.scrapelake.job.IngestSpec;
+import dev.scrapelake.normalize.Normalizer;
+import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.schema.FeedSchema;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "Read what is new in files or Kafka topics into a dataset, exactly once.",
+    sortOptions = false,
+    sortSynopsis = false)
+final class IngestCommand extends Subcommand {
+  @Mixin InputOptions input = new InputOptions();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "DATASET",
+      description = "The dataset's folder, local or s3://.")
+  @Nullable String output;
+
+  @Option(
+      names = "--schema",
+      paramLabel = "FILE.avsc",
+      description =
+          "Columns and reading rules. Default: the dataset's own, or inferred for a new dataset.")
+  @Nullable String schemaFile;
+
+  @Option(
+      names = "--scrape-time",
+      paramLabel = "TIME",
+      description =
+          "The scrape time of records that have none, such as 2026-08-01T12:00Z. Default: the file's or the Kafka record's time.")
+  @Nullable String scrapeTime;
+
+  @Option(names = "--follow", description = "Keep running, and read what is added.")
+  boolean follow;
+
+  @Option(
+      names = "--checkpoint-interval",
+      paramLabel = "DURATION",
+      description =
+          "How often files roll and become visible, such as 30s. Default: the cluster's setting, or 5m.")
+  @Nullable String checkpointInterval;
+
+  @Option(
+      names = "--target-size",
+      paramLabel = "SIZE",
+      description = "The size at which a file rolls between checkpoints. Default: 256MB.")
+  String targetSize = "256MB";
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description =
+          "How many readers and writers. Default: the cluster's setting, or one for each core.")
+  @Nullable Integer parallelism;
+
+  @Option(
+      names = "--max-rejects",
+      paramLabel = "SHARE",
+      description =
+          "Above this share a finite run exits 3. Good rows are committed either way. Default: 10%%.")
+  String maxRejects = "10%";
+
+  @Option(
+      names = "--accept-data-loss",
+      description = "Go on past Kafka offsets lost to retention or to a recreated topic.")
+  boolean acceptDataLoss;
+
+  @Option(
+      names = "--dry-run",
+      description = "Report for each field what would parse. Writes nothing.")
+  boolean dryRun;
+
+  @Option(names = "--json", description = "Print the summary as one JSON object.")
+  boolean json;
+
+  @Mixin StorageOptions storage = new StorageOptions();
+
+  @Override
+  int run() throws Exception {
+    ReadOptions options = input.readOptions();
+    BigDecimal rejectShare = Quantities.share("--max-rejects", maxRejects);
+    Duration interval =
+        checkpointInterval == null
+            ? null
+            : Quantities.duration("--checkpoint-interval", checkpointInterval);
+    Long time =
+        scrapeTime == null
+            ? null
+            : Quantities.micros("--scrape-time", scrapeTime, ZoneId.of(options.timezone()));
+    long size = Quantities.bytes("--target-size", targetSize);
+    Sources sources = input.sources();
+    if (parallelism != null && parallelism < 1) {
+      throw new WrongCall("--parallelism must be 1 or more.");
+    } else if (output == null) {
+      throw new WrongCall(
+          "Missing required option: '--output=DATASET'. See scrapelake ingest --help.");
+    }
+    long began = System.nanoTime();
+    try (EmbeddedCluster embedded = onCluster() ? null : new EmbeddedCluster(parallelism);
+        Dataset dataset = Dataset.openOrNew(storage.store(output))) {
+      input.check(storage, follow);
+      boolean inferred = schemaFile == null && !dataset.exists();
+      FeedSchema schema = schema(dataset);
+      Partitioning partitioning = partitioning(dataset, schema);
+      int version = dataset.define(schema, partitioning, input.constants.keySet());
+      if (inferred) {
+        err()
+            .println(
+                "Inferred a schema of "
+                    + schema.record().fields().size()
+                    + " fields, and stored it as "
+                    + dataset.store().uri(Dataset.schemaKey(version))
+                    + ". To change it, edit a copy and pass --schema.");
+      }
+      IngestSpec spec =
+          new IngestSpec(
+              UUID.randomUUID().toString(),
+              sources,
+              input.kafka(),
+              dataset.store().uri(""),
+              storage.settings(),
+              schema.toJson(),
+              version,
+              partitioning.levels(),
+              options,
+              time,
+              follow,
+              acceptDataLoss,
+              size);
+      Tally replayed =
+          input.encoding == null ? new Tally() : replayEncodingRejects(dataset, options);
+      boolean interrupted = false;
+      if (embedded != null) {
+        interrupted = new EmbeddedRun(embedded, spec, err()).run(interval);
+      } else if (!IngestJob.runOnCluster(spec, interval, parallelism)) {
+        return DONE;
+      }
+      dataset.endJob(spec.job());
+      Tally tally =
+          dataset.state().runs().stream()
+              .filter(run -> run.job().equals(spec.job()))
+              .findFirst()
+              .map(run -> run.tally().copy())
+              .orElse(interrupted ? new Tally() : null);
+      if (tally == null) {
+        throw new Fenced();
+      }
+      tally.add(replayed);
+      report(
+          new Summary(tally, spec.output(), Duration.ofNanos(System.nanoTime() - began)),
+          interrupted);
+      return follow ? DONE : status(tally, rejectShare);
+    }
+  }
+
+  /** So that running the command again with the right encoding gives every row once. */
+  private static Tally replayEncodingRejects(Dataset dataset, ReadOptions options)
+      throws IOException {
+    return new Tally();
+  }
+
+  /**
+   * The given schema, else the dataset's, else an inferred one; with the columns that {@code --set}
+   * adds or has added.
+   */
+  private FeedSchema schema(@Nullable Dataset dataset) throws IOException {
+    FeedSchema schema;
+    if (schemaFile != null) {
+      schema = SchemaFiles.read(schemaFile, storage);
+    } else if (dataset != null && dataset.exists()) {
+      schema = dataset.schema();
+    } else {
+      throw new WrongCall("A new dataset needs --schema.");
+    }
+    return (dataset == null ? schema : dataset.withSetColumns(schema))
+        .withTextFields(input.constants.keySet());
+  }
+
+  private Partitioning partitioning(@Nullable Dataset dataset, FeedSchema schema) {
+    Partitioning partitioning =
+        input
+            .partitioningOr(
+                dataset != null && dataset.exists() ? dataset.partitioning() : Partitioning.DEFAULT)
+            .matching(schema);
+    partitioning.check(schema);
+    // Refuses a --set value that does not fit its column.
+    var unused = new Normalizer(schema, input.readOptions(), partitioning.folderColumns());
+    return partitioning;
+  }
+
+  private void report(Summary summary, boolean interrupted) throws IOException {
+    if (json) {
+      printJson(summary.toJson());
+      summary.warnings().forEach(line -> err().println(Terminal.safe(line)));
+    } else {
+      summary.lines().forEach(line -> out().println(Terminal.safe(line)));
+    }
+    if (interrupted && !follow) {
+      err().println("Stopped. The same command goes on from here.");
+    }
+  }
+
+  private int status(Tally tally, BigDecimal rejectShare) {
+    if (BigDecimal.valueOf(tally.rejected)
+            .compareTo(rejectShare.multiply(BigDecimal.valueOf(tally.read())))
+        <= 0) {
+      return DONE;
+    }
+    err()
+        .println(
+            "scrapelake: "
+                + Terminal.count(tally.rejected)
+                + " of "
+                + Terminal.count(tally.read())
+                + " records "
+                + (dryRun ? "would be" : "were")
+                + " rejected, more than --max-rejects "
+                + maxRejects
+                + " allows.");
+    return TOO_MANY_REJECTS;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.batch.Tally;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What an ingest did, for people and for scripts. */
+record Summary(Tally tally, String dataset, Duration time) {
+  private static final int MOST_KEYS_SHOWN = 8;
+
+  static Map<String, Object> counts(Tally tally) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("read", tally.read());
+    json.put("written", tally.written);
+    json.put("rejected", tally.rejected);
+    json.put("rescued", tally.rescued);
+    json.put("rejectedByCode", tally.rejectedByCode);
+    json.put("rescuedByField", tally.rescuedByField);
+    json.put("unknownKeys", tally.unknownKeys);
+    json.put("currencies", tally.currencies);
+    json.put("filesSetAside", tally.filesSetAside);
+    json.put("notes", tally.notes);
+    return json;
+  }
+
+  Map<String, Object> toJson() {
+    Map<String, Object> json = counts(tally);
+    json.put("dataset", dataset);
+    json.put("seconds", BigDecimal.valueOf(time.toMillis(), 3));
+    return json;
+  }
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    if (tally.read() == 0) {
+      lines.add("Nothing new to read. " + dataset + " is up to date.");
+    }
+    lines.add(
+        "Read "
+            + Terminal.count(tally.read())
+            + " = written "
+            + Terminal.count(tally.written)
+            + " + rejected "
+            + Terminal.count(tally.rejected)
+            + ", in "
+            + BigDecimal.valueOf(time.toMillis() / 100, 1)
+            + " s, to "
+            + dataset);
+    lines.addAll(warnings());
+    return lines;
+  }
+
+  /** What the user should look into. */
+  List<String> warnings() {
+    List<String> lines = new ArrayList<>();
+    tally.rejectedByCode.forEach(
+        (code, count) ->
+            lines.add(
+                "Rejected "
+                    + Terminal.count(count)
+                    + " ("
+                    + code
+                    + "), such as "
+                    + tally.rejectExamples.get(code)));
+    if (tally.rescued > 0) {
+      lines.add(
+          Terminal.count(tally.rescued)
+              + (tally.rescued == 1 ? " row keeps" : " rows keep")
+              + " something in _rescued.");
+    }
+    addCounts("  Values that did not fit: ", tally.rescuedByField, lines);
+    addCounts("  Keys that the schema lacks: ", tally.unknownKeys, lines);
+    tally.currencies.forEach(
+        (column, seen) -> {
+          if (seen.size() > 1) {
+            lines.add(
+                "The column \""
+                    + column
+                    + "\" saw several currencies ("
+                    + String.join(", ", seen)
+                    + "). Give it a currencyField to keep them.");
+          }
+        });
+    lines.addAll(tally.notes);
+    if (tally.filesSetAside > tally.notes.size()) {
+      lines.add(Terminal.count(tally.filesSetAside) + " files were set aside in all.");
+    }
+    return lines;
+  }
+
+  private static void addCounts(String label, Map<String, Long> counts, List<String> lines) {
+    if (!counts.isEmpty()) {
+      lines.add(
+          counts.entrySet().stream()
+              .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+              .limit(MOST_KEYS_SHOWN)
+              .map(count -> count.getKey() + " (" + Terminal.count(count.getValue()) + ")")
+              .collect(
+                  Collectors.joining(
+                      ", ", label, counts.size() > MOST_KEYS_SHOWN ? " and more" : "")));
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.scrapelake.job;
+
+import dev.scrapelake.input.FilePartReader;
+import dev.scrapelake.input.Planner;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceSplit;
+
+/**
+ * A reader's share of a run's work. Never part of a checkpoint: a restart plans again from the log.
+ */
+record Assignment(long number, RunId run, Planner.Share share) implements SourceSplit {
+  @Override
+  public String splitId() {
+    return run.id() + "-" + number;
+  }
+
+  /**
+   * A reader's word that it has read the files of an assignment.
+   *
+   * @param ids one for each part
+   */
+  record Report(RunId run, List<String> ids, FilePartReader.Result result) {}
+
+  /** A {@link Report} as JSON, since events travel by Java serialization. */
+  record ReportEvent(String json) implements SourceEvent {}
+}

@@ -1,0 +1,166 @@
+package dev.scrapelake.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.dataset.LogJson;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out work to readers that ask for it.
+ *
+ * <p>Every start and restart of the job is a new run in the log, which fences the one before and
+ * plans from what is committed. That is sound because the committer, of parallelism 1, joins all
+ * tasks in one failover region: when any task is reset, all are, and all uncommitted rows are gone.
+ *
+ * <p>Storage and Kafka are touched only on Flink's worker thread, through {@link Session}.
+ */
+final class FeedEnumerator implements SplitEnumerator<Assignment, Progress> {
+  private static final long LOOK_INTERVAL_MILLIS = 1000;
+
+  private final IngestSpec spec;
+  private final SplitEnumeratorContext<Assignment> context;
+  private final Deque<Assignment> unassigned = new ArrayDeque<>();
+  private final Set<Integer> waiting = new LinkedHashSet<>();
+  private final AtomicLong unassignedBytes = new AtomicLong();
+  private Progress progress;
+  private volatile @Nullable Session session;
+  private boolean planned;
+
+  FeedEnumerator(IngestSpec spec, SplitEnumeratorContext<Assignment> context, Progress progress) {
+    this.spec = spec;
+    this.context = context;
+    this.progress = progress;
+  }
+
+  @Override
+  public void start() {
+    context.metricGroup().addGroup("scrapelake").gauge("backlogBytes", unassignedBytes::get);
+    if (spec.follow()) {
+      context.callAsync(
+          () -> {
+            Session current = session;
+            return current == null
+                ? null
+                : current.lookAgain(context.currentParallelism(), unassignedBytes.get() == 0);
+          },
+          this::planned,
+          LOOK_INTERVAL_MILLIS,
+          LOOK_INTERVAL_MILLIS);
+    }
+  }
+
+  @Override
+  public void handleSplitRequest(int reader, @Nullable String host) {
+    waiting.add(reader);
+    if (session == null) {
+      Session started = new Session(spec);
+      Progress before = progress;
+      session = started;
+      context.callAsync(() -> started.start(before, context.currentParallelism()), this::planned);
+    }
+    assign();
+  }
+
+  private void planned(Session.@Nullable Plan plan, @Nullable Throwable failure) {
+    if (failure != null) {
+      throw Failures.forFlink(failure);
+    }
+    if (plan == null || !plan.session().equals(session)) {
+      return;
+    }
+    if (plan.failure() != null) {
+      throw Failures.forFlink(plan.failure());
+    }
+    planned = true;
+    unassigned.addAll(plan.assignments());
+    plan.assignments().forEach(assignment -> unassignedBytes.addAndGet(assignment.share().bytes()));
+    assign();
+  }
+
+  private void assign() {
+    for (Iterator<Integer> readers = waiting.iterator(); planned && readers.hasNext(); ) {
+      int reader = readers.next();
+      if (!context.registeredReaders().containsKey(reader)) {
+        readers.remove();
+      } else if (!unassigned.isEmpty()) {
+        readers.remove();
+        unassignedBytes.addAndGet(-unassigned.element().share().bytes());
+        context.assignSplit(unassigned.remove(), reader);
+      } else if (!spec.follow()) {
+        readers.remove();
+        context.signalNoMoreSplits(reader);
+      }
+    }
+  }
+
+  @Override
+  public void handleSourceEvent(int reader, SourceEvent event) {
+    Session current = session;
+    try {
+      if (current != null) {
+        current.report(
+            LogJson.read(
+                ((Assignment.ReportEvent) event).json().getBytes(UTF_8),
+                Assignment.Report.class,
+                "A reader's report"));
+      }
+    } catch (IOException | UserError e) {
+      throw Failures.forFlink(e);
+    }
+  }
+
+  /** Called for each reader that is reset, whether it had work or not. */
+  @Override
+  public void addSplitsBack(List<Assignment> unfinished, int reader) {
+    Session failed = session;
+    if (failed != null) {
+      RunId run = failed.run();
+      if (run != null && !run.equals(progress.run())) {
+        progress = new Progress(spec.job(), run, 0);
+      }
+      context.callAsync(
+          () -> {
+            failed.close();
+            return failed;
+          },
+          (unused, ignored) -> {});
+    }
+    session = null;
+    planned = false;
+    unassigned.clear();
+    unassignedBytes.set(0);
+    waiting.clear();
+  }
+
+  @Override
+  public void addReader(int reader) {}
+
+  @Override
+  public Progress snapshotState(long checkpoint) {
+    Session current = session;
+    if (current != null && current.run() != null) {
+      progress = new Progress(spec.job(), current.run(), checkpoint);
+    }
+    return progress;
+  }
+
+  @Override
+  public void close() {
+    Session current = session;
+    if (current != null) {
+      current.close();
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package dev.scrapelake.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.scrapelake.dataset.LogJson;
+import dev.scrapelake.input.FilePart;
+import dev.scrapelake.input.FilePartReader;
+import dev.scrapelake.input.InputStores;
+import dev.scrapelake.input.Portion;
+import dev.scrapelake.normalize.Normalizer;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.schema.Type;
+import java.io.IOException;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
+import org.apache.flink.core.io.InputStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and normalizes on a thread of its own while the task's thread writes Parquet, so that even
+ * a file that cannot be cut uses two cores. It keeps no Flink state.
+ */
+final class FeedReader implements SourceReader<Delivery, Assignment>, Portion.Outlet {
+  /** Small enough to stay in the processor's cache between the two threads. */
+  private static final int PORTION_BYTES = 256 << 10;
+
+  private static final int MOST_REJECTS_OR_FILES = 1000;
+  private static final int QUEUED_PORTIONS = 3;
+
+  /** Something for the task's thread to do. */
+  private interface Step {
+    void take(ReaderOutput<Delivery> output);
+  }
+
+  private final IngestSpec spec;
+  private final SourceReaderContext context;
+  private final Type.Struct columns;
+  private final InputStores stores;
+  private final FilePartReader files;
+  private final TopicPartReader topics;
+  private final Meter meter;
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(
+          work -> {
+            Thread created = new Thread(work, "scrapelake-reader");
+            created.setDaemon(true);
+            return created;
+          });
+  private final FutureCompletingBlockingQueue<Step> steps =
+      new FutureCompletingBlockingQueue<>(QUEUED_PORTIONS);
+  private final Queue<Portion> spare = new ConcurrentLinkedQueue<>();
+
+  // The reading thread's.
+  private Portion portion;
+  private @Nullable RunId run;
+
+  // The task thread's.
+  private boolean ended;
+
+  FeedReader(IngestSpec spec, SourceReaderContext context) {
+    this.spec = spec;
+    this.context = context;
+    FeedSchema schema = spec.schema();
+    Normalizer normalizer =
+        new Normalizer(schema, spec.options(), spec.partitioning().folderColumns());
+    columns = schema.columns();
+    stores = spec.openInputs();
+    files = new FilePartReader(stores, normalizer, !spec.follow(), spec.scrapeTime());
+    topics = new TopicPartReader(spec, context, normalizer);
+    meter = Meter.of(spec.job());
+    portion = new Portion(columns);
+  }
+
+  @Override
+  public void start() {
+    context.sendSplitRequest();
+  }
+
+  @Override
+  public void addSplits(List<Assignment> assignments) {
+    assignments.forEach(assignment -> thread.execute(() -> read(assignment)));
+  }
+
+  private void read(Assignment assignment) {
+    try {
+      try {
+        run = assignment.run();
+        List<FilePart> parts = assignment.share().files();
+        FilePartReader.Result result = files.read(parts, this);
+        topics.read(assignment.share().topics(), this);
+        if (spec.follow() ? !parts.isEmpty() : !result.missing().isEmpty()) {
+          Assignment.Report report =
+              new Assignment.Report(
+                  assignment.run(), parts.stream().map(FilePart::id).toList(), result);
+          context.sendSourceEventToCoordinator(
+              new Assignment.ReportEvent(new String(LogJson.write(report), UTF_8)));
+        }
+        send();
+        context.sendSplitRequest();
+      } catch (IOException | RuntimeException | Error e) {
+        steps.put(
+            0,
+            output -> {
+              throw Failures.forFlink(e);
+            });
+      }
+    } catch (InterruptedException e) {
+      // The reader is being closed.
+    }
+  }
+
+  @Override
+  public Portion current() {
+    return portion;
+  }
+
+  @Override
+  public void sendIfFull() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    if (portion.bytes >= PORTION_BYTES
+        || portion.rows.batch().byteSize() >= PORTION_BYTES
+        || portion.rows.rejects().size() + portion.inputs.size() >= MOST_REJECTS_OR_FILES) {
+      send();
+    }
+  }
+
+  private void send() throws InterruptedException {
+    Delivery delivery = new Delivery(requireNonNull(run), portion);
+    meter.readBytes.addAndGet(portion.bytes);
+    meter.records.addAndGet(portion.rows.tally().read() + portion.ends.tally().read());
+    steps.put(
+        0,
+        output -> {
+          output.collect(delivery);
+          delivery.portion().clear();
+          spare.add(delivery.portion());
+        });
+    Portion next = spare.poll();
+    portion = next == null ? new Portion(columns) : next;
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<Delivery> output) {
+    Step step = steps.poll();
+    if (step != null) {
+      step.take(output);
+      return InputStatus.MORE_AVAILABLE;
+    }
+    return ended ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+  }
+
+  @Override
+  public CompletableFuture<Void> isAvailable() {
+    return steps.getAvailabilityFuture();
+  }
+
+  /**
+   * Comes in answer to a request, which follows the last portion: all that is left is in the queue.
+   */
+  @Override
+  public void notifyNoMoreSplits() {
+    ended = true;
+    steps.notifyAvailable();
+  }
+
+  @Override
+  public List<Assignment> snapshotState(long checkpoint) {
+    return List.of();
+  }
+
+  @Override
+  public void close() throws Exception {
+    thread.shutdownNow();
+    if (thread.awaitTermination(30, TimeUnit.SECONDS)) {
+      topics.close();
+    }
+    stores.close();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.scrapelake.job;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.dataset.LogJson;
+import java.io.IOException;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/** Flink state and small messages, as the JSON that the commit log uses. */
+final class JsonSerializer<T> implements SimpleVersionedSerializer<T> {
+  private static final int VERSION = 1;
+
+  private final Class<T> type;
+
+  JsonSerializer(Class<T> type) {
+    this.type = type;
+  }
+
+  @Override
+  public int getVersion() {
+    return VERSION;
+  }
+
+  @Override
+  public byte[] serialize(T value) throws IOException {
+    return LogJson.write(value);
+  }
+
+  @Override
+  public T deserialize(int version, byte[] bytes) throws IOException {
+    if (version > VERSION) {
+      throw Failures.fatal(
+          new UserError(
+              "The savepoint is from a newer scrapelake. Start without it: the job goes on from the dataset's log."));
+    }
+    return LogJson.read(bytes, type, "The job's state");
+  }
+}

@@ -52,11 +52,11 @@ final class Sql {
     return text(dataset.resolve("data/*/*.parquet"));
   }
 
-  static String inputFiles(Input input) {
+  static String inputFiles(Feed input) {
     return text(input.files().resolve("*"));
   }
 
-  static String ingest(Input input, Path dataset) {
+  static String ingest(Feed input, Path dataset) {
     String files = inputFiles(input);
     boolean messy = input.shape().style() == Style.MESSY;
     String columns =

@@ -90,7 +90,7 @@ final class StockJob {
                 .withOutputFileConfig(OutputFileConfig.builder().withPartSuffix(".parquet").build())
                 .build());
     flink.execute();
-    // Flink's own command line does not wait for the cluster's threads to end either.
+    // Like the launcher, this does not wait for the cluster's threads to end.
     System.exit(0);
   }
 

@@ -27,7 +27,7 @@ import org.apache.avro.Schema;
 import org.apache.commons.io.file.PathUtils;
 
 /** Generated files of one shape, size and seed, with their schema and their true totals. */
-record Input(Shape shape, Path home, Schema schema, Totals totals) {
+record Feed(Shape shape, Path home, Schema schema, Totals totals) {
   /** Enough files to keep every core of a reader busy that cannot split one. */
   private static final int FILES = 16;
 
@@ -36,10 +36,10 @@ record Input(Shape shape, Path home, Schema schema, Totals totals) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Generates the input under {@code folder}, unless an earlier run has left it there. */
-  static Input of(Shape shape, long rows, long seed, Path folder) throws IOException {
+  static Feed of(Shape shape, long rows, long seed, Path folder) throws IOException {
     Path home = folder.resolve(shape.name() + "-" + rows + "-" + seed);
     Path totals = home.resolve("totals.json");
-    Input input = new Input(shape, home, schema(shape), Totals.NONE);
+    Feed input = new Feed(shape, home, schema(shape), Totals.NONE);
     // The totals are written last: without them the files may be incomplete.
     if (!Files.exists(totals)) {
       delete(home);
@@ -49,7 +49,7 @@ record Input(Shape shape, Path home, Schema schema, Totals totals) {
       JSON.writeValue(totals.toFile(), input.generate(crawl));
     }
     Files.writeString(input.schemaFile(), input.schema.toString());
-    return new Input(shape, home, input.schema, JSON.readValue(totals.toFile(), Totals.class));
+    return new Feed(shape, home, input.schema, JSON.readValue(totals.toFile(), Totals.class));
   }
 
   static void delete(Path folder) throws IOException {
@@ -66,6 +66,18 @@ record Input(Shape shape, Path home, Schema schema, Totals totals) {
     return home.resolve("schema.avsc");
   }
 
+  /** Where lines that share an ingest of this input keep it. */
+  Path dataset() {
+    return home.resolve("dataset");
+  }
+
+  /** Otherwise the first contender would be the only one to wait for the disk. */
+  void loadIntoPageCache() throws IOException {
+    for (Path file : list()) {
+      Files.copy(file, OutputStream.nullOutputStream());
+    }
+  }
+
   List<Path> list() throws IOException {
     try (Stream<Path> files = Files.list(files())) {
       return files.sorted().toList();
@@ -73,7 +85,8 @@ record Input(Shape shape, Path home, Schema schema, Totals totals) {
   }
 
   private static Schema schema(Shape shape) throws IOException {
-    JsonNode product = JSON.readTree(Path.of("schemas/product.avsc").toFile());
+    JsonNode product =
+        JSON.readTree(Path.of(System.getProperty("project", ""), "schemas/product.avsc").toFile());
     for (Map.Entry<String, String> column : shape.columns().entrySet()) {
       ObjectNode field = product.withArrayProperty("fields").addObject();
       field.put("name", column.getKey()).putNull("default");

@@ -17,7 +17,7 @@ public record Offer(Shop shop, String sku, BigDecimal price, boolean inStock, In
     SplittableRandom ofItem = new SplittableRandom(item);
     Shop shop = SHOPS.get(ofItem.nextInt(SHOPS.size()));
     String sku = "" + (char) ofItem.nextInt('A', 'Z' + 1) + ofItem.nextInt(10_000_000, 100_000_000);
-    long whole = 1 + ofItem.nextInt(4 << ofItem.nextInt(11));
+    long whole = 1L + ofItem.nextInt(4 << ofItem.nextInt(11));
     long cents = whole * 100 + ENDINGS.get(ofItem.nextInt(ENDINGS.size()));
     if (random.nextInt(5) == 0) {
       cents -= cents * random.nextInt(5, 40) / 100;

@@ -92,7 +92,7 @@ final class AgedDatasets {
       LogState state = dataset.state();
       for (int index = 0; index < commits; index++) {
         Commit commit = new Commit();
-        commit.checkpoint = index + 1;
+        commit.checkpoint = index + 1L;
         commit.last = index == commits - 1;
         if (!commit.last) {
           String day =

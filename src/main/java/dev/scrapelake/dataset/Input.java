@@ -20,9 +20,7 @@ public record Input(String id, String uri, List<Span> spans, @Nullable Content c
     spans = LogJson.orEmpty(spans);
   }
 
-  /**
-   * @throws Conflict if both have read the same part
-   */
+  /** Throws a {@link Conflict} if both have read the same part. */
   public Input merge(Input later) {
     List<Span> sorted = new ArrayList<>(spans);
     sorted.addAll(later.spans);

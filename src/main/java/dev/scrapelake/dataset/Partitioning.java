@@ -81,9 +81,7 @@ public record Partitioning(List<String> levels) {
         .toArray();
   }
 
-  /**
-   * @throws UserError if the schema cannot be partitioned so
-   */
+  /** Throws a {@link UserError} if the schema cannot be partitioned so. */
   public void check(FeedSchema schema) {
     for (String level : levels) {
       if (!DATE_LEVELS.contains(level)) {

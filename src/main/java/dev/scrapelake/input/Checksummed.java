@@ -57,7 +57,7 @@ final class Checksummed implements ByteSource {
     private final InputStream in;
     private final long from;
     private final CRC32C crc = new CRC32C();
-    private volatile long count;
+    private long count;
 
     Stretch(InputStream in, long from) {
       this.in = in;

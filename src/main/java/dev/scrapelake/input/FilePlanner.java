@@ -86,7 +86,8 @@ public final class FilePlanner {
           || file.equals(planned.get(file.uri()))
           || (input != null && partsOut.containsKey(input.id()))) {
         continue;
-      } else if (input != null
+      }
+      if (input != null
           && content != null
           && content.size() == file.size()
           && content.modified() == file.modified()) {

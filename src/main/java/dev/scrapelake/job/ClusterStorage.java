@@ -11,10 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the commit log's S3 client the settings that a cluster gives its S3 plugin. */
 public final class ClusterStorage {
-  /** Set by the embedded cluster, which has no configuration file. */
-  static volatile boolean embedded;
+  private static volatile boolean embedded;
 
   private ClusterStorage() {}
+
+  /** For the embedded cluster, which has no configuration file, whatever FLINK_CONF_DIR names. */
+  static void ignoreConfiguration() {
+    embedded = true;
+  }
 
   /** Opens a store in whichever Flink process this is. */
   public static Store open(String location, StorageSettings settings) {

@@ -36,7 +36,7 @@ final class Committer extends AbstractStreamOperator<Void>
 
   private final IngestSpec spec;
   private transient Dataset dataset;
-  private transient IngestMetrics metrics;
+  private transient IngestMetrics counters;
   private transient ListState<Parcel.Written> state;
 
   /** Sealed by a checkpoint that has not completed yet, oldest first. */
@@ -67,7 +67,7 @@ final class Committer extends AbstractStreamOperator<Void>
     } catch (UserError e) {
       throw Failures.fatal(e);
     }
-    metrics = new IngestMetrics(getMetricGroup(), dataset.state());
+    counters = new IngestMetrics(getMetricGroup(), dataset.state());
     for (Parcel.Written restored : state.get()) {
       try {
         commit(restored.run(), restored.commit());
@@ -131,7 +131,7 @@ final class Committer extends AbstractStreamOperator<Void>
 
   private void commit(RunId run, Commit commit) throws IOException {
     dataset.run(run.id()).commit(commit);
-    metrics.committed(commit.tally);
+    counters.committed(commit.tally);
     commit.tally.notes.forEach(LOGGER::warn);
     LOGGER.info(
         "Committed checkpoint {}: {} written, {} rejected, {} files.",

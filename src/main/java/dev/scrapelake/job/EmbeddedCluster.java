@@ -58,7 +58,7 @@ public final class EmbeddedCluster implements AutoCloseable {
                 Math.max(
                     1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / SLOT_BYTES)));
     folder = WorkFolder.create();
-    ClusterStorage.embedded = true;
+    ClusterStorage.ignoreConfiguration();
     cluster =
         CompletableFuture.supplyAsync(
             this::start, work -> new Thread(work, "scrapelake-start").start());

@@ -69,8 +69,8 @@ public final class Tally {
 
   /** Adds to one of this class's maps. */
   public static void count(Map<String, Long> counts, String key, long more) {
-    counts.merge(
-        counts.size() < MAX_KEYS || counts.containsKey(key) ? key : OTHER_KEYS, more, Long::sum);
+    boolean room = counts.size() < MAX_KEYS + (counts.containsKey(OTHER_KEYS) ? 1 : 0);
+    counts.merge(room || counts.containsKey(key) ? key : OTHER_KEYS, more, Long::sum);
   }
 
   public void add(Tally other) {

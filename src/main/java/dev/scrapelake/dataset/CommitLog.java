@@ -98,7 +98,7 @@ public final class CommitLog {
     refresh();
     while (true) {
       long sequence = state.sequence();
-      List<DataFile> lost = finishHead();
+      List<DataFile> lost = finishHead(false);
       if (lost.isEmpty()) {
         return lost;
       }
@@ -110,7 +110,8 @@ public final class CommitLog {
     }
   }
 
-  private List<DataFile> finishHead() throws IOException {
+  /** Another writer's entry is usually finished, and then this needs no permission to write. */
+  private List<DataFile> finishHead(boolean own) throws IOException {
     Entry head = state.head();
     Commit commit = head == null ? null : head.commit();
     if (head == null || commit == null || finished == state.sequence()) {
@@ -125,12 +126,27 @@ public final class CommitLog {
           commit.removed,
           store.concurrency(),
           key -> {
-            store.delete(key);
+            if (own || store.stat(key) != null) {
+              store.delete(key);
+            }
             return key;
           });
       finished = state.sequence();
     }
     return lost;
+  }
+
+  /** Refuses a log that goes on after a missing entry, whose number the next append would take. */
+  synchronized void requireWhole() throws IOException {
+    String after = store.firstAfter(ENTRIES, key(state.sequence()));
+    refresh();
+    if (after != null
+        && after.matches(ENTRIES + "/\\d+\\.json")
+        && after.compareTo(key(state.sequence())) > 0) {
+      throw new UserError(
+          store.uri(key(state.sequence() + 1))
+              + " is missing from the commit log, though later entries are there. Put it back from a backup.");
+    }
   }
 
   private List<DataFile> failing(List<DataFile> files, Parallel.Task<DataFile, Boolean> test)
@@ -175,7 +191,7 @@ public final class CommitLog {
       }
     }
     LogState.Rollup rollup = state.sequence() % ENTRIES_PER_ROLLUP == 0 ? state.rollUp() : null;
-    if (!finishHead().isEmpty()) {
+    if (!finishHead(true).isEmpty()) {
       requireNone(catchUp());
     }
     if (rollup != null) {

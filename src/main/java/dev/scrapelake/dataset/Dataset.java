@@ -203,8 +203,12 @@ public final class Dataset implements AutoCloseable {
 
   /** A store that lets a file be created twice would let two writers take one place in the log. */
   private synchronized void probe() throws IOException {
+    if (probed) {
+      return;
+    }
+    log.requireWhole();
     byte[] format = LogJson.write(new Format(FORMAT));
-    if (!probed && store.create(FORMAT_KEY, format) && store.create(FORMAT_KEY, format)) {
+    if (store.create(FORMAT_KEY, format) && store.create(FORMAT_KEY, format)) {
       throw new NoConditionalPut(store.uri(""));
     }
     probed = true;

@@ -29,7 +29,11 @@ public final class FileRows implements Closeable {
   private final @Nullable Column[] constants;
 
   public FileRows(Dataset dataset, DataFile file) throws IOException {
-    FeedSchema schema = dataset.schema();
+    this(dataset, file, dataset.schema());
+  }
+
+  /** With a schema that can read the file: its own version, or any later one. */
+  public FileRows(Dataset dataset, DataFile file, FeedSchema schema) throws IOException {
     Partitioning partitioning = dataset.partitioning();
     Type.Struct columns = schema.columns();
     stored = new StructColumn(partitioning.fileColumns(schema));

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -87,6 +89,16 @@ final class LocalStore implements Store {
           }
         });
     return files;
+  }
+
+  @Override
+  public @Nullable String firstAfter(String folder, String key) {
+    String after = key.substring(folder.length() + 1);
+    return Arrays.stream(requireNonNullElse(root.resolve(folder).toFile().list(), new String[0]))
+        .filter(name -> name.compareTo(after) > 0)
+        .min(String::compareTo)
+        .map(name -> folder + "/" + name)
+        .orElse(null);
   }
 
   @Override

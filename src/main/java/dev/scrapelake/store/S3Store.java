@@ -74,6 +74,28 @@ final class S3Store implements Store {
   }
 
   @Override
+  public @Nullable String firstAfter(String folder, String key) throws IOException {
+    return bucket
+        .call(
+            folder,
+            () ->
+                bucket
+                    .client()
+                    .listObjectsV2(
+                        request ->
+                            request
+                                .bucket(bucket.name())
+                                .prefix(bucket.object(folder + "/"))
+                                .startAfter(bucket.object(key))
+                                .maxKeys(1)))
+        .contents()
+        .stream()
+        .findFirst()
+        .map(object -> object.key().substring(bucket.prefix().length()))
+        .orElse(null);
+  }
+
+  @Override
   public @Nullable StoredFile stat(String key) throws IOException {
     try {
       HeadObjectResponse head =

@@ -45,6 +45,15 @@ public interface Store extends AutoCloseable {
     return list(folder);
   }
 
+  /** Of the files right in a folder, the first whose key sorts after {@code key}. */
+  default @Nullable String firstAfter(String folder, String key) throws IOException {
+    return list(folder).stream()
+        .map(StoredFile::key)
+        .filter(other -> other.compareTo(key) > 0)
+        .min(String::compareTo)
+        .orElse(null);
+  }
+
   @Nullable StoredFile stat(String key) throws IOException;
 
   /**

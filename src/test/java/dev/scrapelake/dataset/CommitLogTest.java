@@ -143,6 +143,22 @@ class CommitLogTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"disk", "s3"})
+  void nothingIsAppendedToALogWithAHole(String kind) throws IOException {
+    try (Dataset dataset = create(kind)) {
+      Run run = dataset.start("a", List.of("a"));
+      run.commit(staged(run, "x", 0, 5));
+      run.end();
+      dataset.store().delete(CommitLog.key(3));
+    }
+
+    try (Dataset damaged = Dataset.open(store())) {
+      assertThatThrownBy(() -> damaged.start("b", List.of("a")))
+          .hasMessageContaining("000000000003.json is missing");
+    }
+  }
+
   @Test
   void aRollupStandsForTheEntriesBeforeIt() throws IOException {
     try (Dataset dataset = create("disk")) {

@@ -114,7 +114,8 @@ final class IngestCommand extends Subcommand {
           "Missing required option: '--output=DATASET'. See scrapelake ingest --help.");
     }
     long began = System.nanoTime();
-    try (EmbeddedCluster embedded = onCluster() ? null : new EmbeddedCluster(parallelism);
+    try (EmbeddedCluster embedded =
+            onCluster() ? null : new EmbeddedCluster(parallelism, Main.ownsProcess());
         Dataset dataset = Dataset.openOrNew(storage.store(output))) {
       input.check(storage, follow);
       boolean inferred = schemaFile == null && !dataset.exists();

@@ -36,7 +36,14 @@ public final class Main {
         lifecycle   Show or apply S3 storage tiers, with their cost
       """;
 
+  private static volatile boolean ownsProcess;
+
   private Main() {}
+
+  /** Whether the process ends with the command. */
+  static boolean ownsProcess() {
+    return ownsProcess;
+  }
 
   public static void main(String[] args) throws Exception {
     if (Subcommand.onCluster()) {
@@ -55,6 +62,7 @@ public final class Main {
             UTF_8);
     PrintStream err =
         new PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.err), true, UTF_8);
+    ownsProcess = true;
     int status = run(out, err, args);
     out.flush();
     System.exit(status);

@@ -43,13 +43,20 @@ public final class EmbeddedCluster implements AutoCloseable {
   private static final long SLOT_BYTES = 160 << 20;
 
   private final int parallelism;
+  private final boolean endsWithProcess;
   private final Path folder;
   private final CompletableFuture<MiniCluster> cluster;
   private final CompletableFuture<JobID> submitted = new CompletableFuture<>();
   private volatile boolean cancelled;
 
-  /** With as many slots as asked for, or else as cores and heap allow. */
-  public EmbeddedCluster(@Nullable Integer slots) throws IOException {
+  /**
+   * Begins to start a cluster.
+   *
+   * @param slots null for as many as cores and heap allow
+   * @param endsWithProcess whether the process exits right after this is closed
+   */
+  public EmbeddedCluster(@Nullable Integer slots, boolean endsWithProcess) throws IOException {
+    this.endsWithProcess = endsWithProcess;
     Runtime runtime = Runtime.getRuntime();
     parallelism =
         requireNonNullElse(
@@ -75,6 +82,10 @@ public final class EmbeddedCluster implements AutoCloseable {
     settings.set(RestOptions.BIND_PORT, "0");
     settings.set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
     settings.set(MetricOptions.METRIC_FETCHER_UPDATE_INTERVAL, Duration.ZERO);
+    settings.set(
+        org.apache.flink.configuration.ResourceManagerOptions.REQUIREMENTS_CHECK_DELAY,
+        Duration.ZERO);
+    settings.set(JobManagerOptions.SLOT_REQUEST_MAX_INTERVAL, Duration.ofMillis(1));
     // All in one process: silence means a laptop that slept, not a peer that died.
     settings.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(20));
     settings.set(RpcOptions.ASK_TIMEOUT_DURATION, Duration.ofHours(1));
@@ -84,7 +95,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     settings.set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
     settings.set(TaskManagerOptions.NUM_TASK_SLOTS, parallelism);
     MiniCluster started =
-        new MiniCluster(
+        new PrivateMiniCluster(
             new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings)
                 .setCommonBindAddress(LOOPBACK)
@@ -192,7 +203,15 @@ public final class EmbeddedCluster implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    cluster.thenCompose(MiniCluster::closeAsync).exceptionally(failure -> null).join();
+    // An orderly shutdown would be a tenth of a short run, and a process that ends needs none.
+    cluster
+        .thenCompose(
+            flink ->
+                endsWithProcess
+                    ? CompletableFuture.<Void>completedFuture(null)
+                    : flink.closeAsync())
+        .exceptionally(failure -> null)
+        .join();
     WorkFolder.delete(folder);
   }
 }

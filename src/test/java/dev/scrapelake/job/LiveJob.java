@@ -38,7 +38,7 @@ final class LiveJob implements AutoCloseable {
   LiveJob(String input, String output, StorageSettings storage, int parallelism, Path savepoint)
       throws Exception {
     FeedSchema schema = FeedSchema.parse(Files.readString(Path.of(Events.SCHEMA)), "events");
-    cluster = new EmbeddedCluster(parallelism);
+    cluster = new EmbeddedCluster(parallelism, false);
     dataset = Dataset.openOrNew(Store.open(output, storage));
     IngestSpec spec =
         new IngestSpec(

@@ -1,0 +1,150 @@
+package dev.scrapelake.upkeep;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.store.S3Clients;
+import dev.scrapelake.store.StorageSettings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ExpirationStatus;
+import software.amazon.awssdk.services.s3.model.GetBucketLifecycleConfigurationResponse;
+import software.amazon.awssdk.services.s3.model.LifecycleExpiration;
+import software.amazon.awssdk.services.s3.model.LifecycleRule;
+import software.amazon.awssdk.services.s3.model.LifecycleRuleFilter;
+import software.amazon.awssdk.services.s3.model.PutBucketLifecycleConfigurationRequest;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.Transition;
+
+/**
+ * Adds a dataset's rule to its bucket. S3 takes a bucket's rules only all at once, so the others
+ * are read and put back.
+ */
+public final class BucketRules {
+  private BucketRules() {}
+
+  /**
+   * @param changed false if the bucket had the rule already
+   * @param kept the number of other rules
+   * @param warnings on other rules that reach into the dataset
+   */
+  public record Applied(boolean changed, int kept, List<String> warnings) {}
+
+  /** Applies the rule of the dataset at an {@code s3://} location. */
+  public static Applied apply(String location, TierRule rule, StorageSettings settings)
+      throws IOException {
+    String bucket = location.split("/", 4)[2];
+    try (S3Client client = S3Clients.create(settings)) {
+      GetBucketLifecycleConfigurationResponse current = read(client, bucket);
+      PutBucketLifecycleConfigurationRequest merged = merge(bucket, current, rule);
+      boolean changed = !current.rules().contains(toS3(rule));
+      if (changed) {
+        client.putBucketLifecycleConfiguration(merged);
+      }
+      return new Applied(
+          changed, merged.lifecycleConfiguration().rules().size() - 1, warnings(current, rule));
+    } catch (SdkException e) {
+      if (e instanceof S3Exception refusal && List.of(400, 501).contains(refusal.statusCode())) {
+        throw new UserError(
+            "The store refused the lifecycle rules of s3://"
+                + bucket
+                + " ("
+                + refusal.awsErrorDetails().errorCode()
+                + ": "
+                + refusal.awsErrorDetails().errorMessage()
+                + "), so they are as they were. A store other than AWS may lack these storage classes: set its tiers up with its own tools.",
+            e);
+      }
+      throw S3Clients.explain(e, "the lifecycle rules of s3://" + bucket, settings);
+    }
+  }
+
+  private static GetBucketLifecycleConfigurationResponse read(S3Client client, String bucket) {
+    try {
+      return client.getBucketLifecycleConfiguration(request -> request.bucket(bucket));
+    } catch (S3Exception e) {
+      // To take any other failure for "no rules" would wipe them.
+      if ("NoSuchLifecycleConfiguration".equals(e.awsErrorDetails().errorCode())) {
+        return GetBucketLifecycleConfigurationResponse.builder().build();
+      }
+      throw e;
+    }
+  }
+
+  static PutBucketLifecycleConfigurationRequest merge(
+      String bucket, GetBucketLifecycleConfigurationResponse current, TierRule rule) {
+    List<LifecycleRule> rules = new ArrayList<>(others(current, rule));
+    rules.add(toS3(rule));
+    return PutBucketLifecycleConfigurationRequest.builder()
+        .bucket(bucket)
+        .lifecycleConfiguration(configuration -> configuration.rules(rules))
+        // Left out, it would be reset, and change what the other rules do to small objects.
+        .transitionDefaultMinimumObjectSize(current.transitionDefaultMinimumObjectSizeAsString())
+        .build();
+  }
+
+  private static List<LifecycleRule> others(
+      GetBucketLifecycleConfigurationResponse current, TierRule rule) {
+    return current.rules().stream()
+        .filter(other -> !rule.id().equals(other.id()))
+        .map(BucketRules::withFilter)
+        .toList();
+  }
+
+  /** S3 refuses a mix of rules with a filter and older ones with a bare prefix. */
+  @SuppressWarnings("deprecation")
+  private static LifecycleRule withFilter(LifecycleRule rule) {
+    return rule.filter() != null
+        ? rule
+        : rule.toBuilder()
+            .prefix(null)
+            .filter(filter -> filter.prefix(requireNonNullElse(rule.prefix(), "")))
+            .build();
+  }
+
+  private static LifecycleRule toS3(TierRule rule) {
+    return LifecycleRule.builder()
+        .id(rule.id())
+        .status(ExpirationStatus.ENABLED)
+        .filter(filter -> filter.prefix(rule.prefix()))
+        .transitions(
+            Tier.downTo(rule.coldest()).stream()
+                .map(
+                    tier ->
+                        Transition.builder().days(tier.afterDays).storageClass(tier.name()).build())
+                .toList())
+        .build();
+  }
+
+  static List<String> warnings(GetBucketLifecycleConfigurationResponse current, TierRule rule) {
+    List<String> warnings = new ArrayList<>();
+    for (LifecycleRule other : others(current, rule)) {
+      LifecycleExpiration expiry = other.expiration();
+      boolean deletes = expiry != null && (expiry.days() != null || expiry.date() != null);
+      if (other.status() != ExpirationStatus.ENABLED
+          || !(deletes || !other.transitions().isEmpty())) {
+        continue;
+      }
+      String start = "The bucket's rule \"" + other.id() + (deletes ? "\" deletes" : "\" moves");
+      if (reaches(other.filter(), rule.root() + "meta/")) {
+        warnings.add(
+            start + " files of the commit log, which must stay readable. Narrow it to data/.");
+      } else if (reaches(other.filter(), rule.prefix())) {
+        warnings.add(start + " files under data/ too. The costs shown leave that out.");
+      }
+    }
+    return warnings;
+  }
+
+  /** A rule for tagged objects reaches none of a dataset's, which have no tags. */
+  private static boolean reaches(LifecycleRuleFilter filter, String folder) {
+    boolean tagged =
+        filter.tag() != null || (filter.and() != null && !filter.and().tags().isEmpty());
+    String prefix =
+        requireNonNullElse(filter.and() == null ? filter.prefix() : filter.and().prefix(), "");
+    return !tagged && (folder.startsWith(prefix) || prefix.startsWith(folder));
+  }
+}

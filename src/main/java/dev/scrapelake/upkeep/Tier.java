@@ -1,0 +1,51 @@
+package dev.scrapelake.upkeep;
+
+import dev.scrapelake.store.StoredFile;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The S3 storage classes that a dataset's files pass through, warmest first, with the list prices
+ * of us-east-1 in dollars. The days between them are no fewer than the 30 and 90 that Standard-IA
+ * and Glacier Instant Retrieval bill at the least.
+ */
+public enum Tier {
+  STANDARD(0, "0.023", "0", "0"),
+  STANDARD_IA(30, "0.0125", "0.01", "0.00001"),
+  GLACIER_IR(90, "0.004", "0.03", "0.00002"),
+  DEEP_ARCHIVE(365, "0.00099", "0.02", "0.00005");
+
+  /** The age at which the rules move a file here. */
+  final int afterDays;
+
+  final BigDecimal perGigabyteMonth;
+  final BigDecimal perGigabyteRead;
+  final BigDecimal perFileMoved;
+
+  Tier(int afterDays, String perGigabyteMonth, String perGigabyteRead, String perFileMoved) {
+    this.afterDays = afterDays;
+    this.perGigabyteMonth = new BigDecimal(perGigabyteMonth);
+    this.perGigabyteRead = new BigDecimal(perGigabyteRead);
+    this.perFileMoved = new BigDecimal(perFileMoved);
+  }
+
+  /** The tier that a file is in; null for a storage class that the rules do not use. */
+  static @Nullable Tier of(StoredFile file) {
+    return Arrays.stream(values())
+        .filter(tier -> tier.name().equals(file.storageClass()))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether a file must be restored before it can be read. */
+  static boolean isArchived(StoredFile file) {
+    return of(file) == DEEP_ARCHIVE || file.storageClass().equals("GLACIER");
+  }
+
+  /** The tiers that the rules move files to. */
+  static List<Tier> downTo(Tier coldest) {
+    return List.of(values()).subList(1, coldest.ordinal() + 1);
+  }
+}

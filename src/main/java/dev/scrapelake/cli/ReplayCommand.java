@@ -1,0 +1,135 @@
+package dev.scrapelake.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.query.Figures;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.upkeep.Replay;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description =
+        "Put rejects through corrected rules. Those that now fit join the data, exactly once.",
+    sortOptions = false,
+    sortSynopsis = false)
+final class ReplayCommand extends Subcommand {
+  @Parameters(paramLabel = "DATASET", description = "The dataset's folder, local or s3://.")
+  String location = "";
+
+  @Option(
+      names = "--schema",
+      paramLabel = "FILE.avsc",
+      description =
+          "The corrected schema, which becomes the dataset's. Default: the dataset's own.")
+  @Nullable String schemaFile;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "For records that were rejected for their encoding. Default: UTF-8.")
+  String encoding = ReadOptions.DEFAULT.encoding();
+
+  @Option(
+      names = "--rescued",
+      description =
+          "Also rewrite data files, so that rescued values fill columns added or fixed since.")
+  boolean rescued;
+
+  @Option(
+      names = "--timezone",
+      paramLabel = "ZONE",
+      description =
+          "For rescued times that name no zone. Rejects keep the zone of their ingest. Default: UTC.")
+  @Nullable String timezone;
+
+  @Option(names = "--dry-run", description = "Report what would change. Writes nothing.")
+  boolean dryRun;
+
+  @Option(names = "--json", description = "Print the summary as one JSON object.")
+  boolean json;
+
+  @Mixin StorageOptions storage = new StorageOptions();
+
+  @Override
+  int run() throws IOException {
+    if (timezone != null && !rescued) {
+      throw new WrongCall(
+          "--timezone goes with --rescued. Rejects keep the zone of their ingest, unless the schema gives their field a timezone.");
+    }
+    ReadOptions options =
+        new ReadOptions(
+            Map.of(), encoding, requireNonNullElse(timezone, ReadOptions.DEFAULT.timezone()));
+    WrongCall.ifRefused(() -> List.of(options.charset(), options.zone()));
+    try (Dataset dataset = storage.open(location)) {
+      FeedSchema schema =
+          schemaFile == null
+              ? dataset.schema()
+              : dataset.withSetColumns(SchemaFiles.read(schemaFile, storage));
+      Replay replay = Replay.of(dataset, schema, options, dryRun);
+      // First, so that the rows which the rejects become are not read a second time.
+      Replay.Refills refills = rescued ? replay.rescued() : null;
+      Replay.Rejects rejects = replay.rejects();
+      if (json) {
+        Map<String, Object> summary = Summary.counts(rejects.all());
+        summary.put("archivedFiles", rejects.archivedFiles());
+        if (refills != null) {
+          summary.put("refilled", refills);
+        }
+        summary.put("schemaVersion", replay.schemaVersion());
+        summary.put("dryRun", dryRun);
+        printJson(summary);
+      } else {
+        lines(rejects, refills).forEach(line -> out().println(Terminal.safe(line)));
+      }
+    }
+    return DONE;
+  }
+
+  private List<String> lines(Replay.Rejects rejects, Replay.@Nullable Refills refills) {
+    Tally tally = rejects.all();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Replayed "
+            + Figures.count(tally.read(), "reject")
+            + " = written "
+            + Figures.count(tally.written)
+            + " + rejected "
+            + Figures.count(tally.rejected));
+    lines.addAll(new Summary(tally, location, Duration.ZERO).warnings());
+    if (rejects.archivedFiles() > 0) {
+      lines.add(
+          "Left alone: "
+              + Figures.count(rejects.archivedFiles(), "archived file")
+              + " of rejects.");
+    }
+    if (refills != null) {
+      lines.add(
+          "Filled "
+              + Figures.count(refills.rows(), "row")
+              + " from _rescued, in "
+              + Figures.count(refills.files(), "file"));
+      if (refills.coldFiles() > 0) {
+        lines.add(
+            "Left alone: "
+                + Figures.count(refills.coldFiles(), "data file")
+                + " in colder storage classes.");
+      }
+    }
+    if (dryRun) {
+      lines.add("This was a dry run: nothing was written.");
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.scrapelake.upkeep;
+
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.LogState;
+import dev.scrapelake.dataset.OpenEnd;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The open ends of a dataset at one moment, by the file that holds their row. */
+final class OpenEnds {
+  private final Map<String, List<OpenEnd>> byFile = new HashMap<>();
+
+  OpenEnds(LogState state) {
+    for (OpenEnd end : state.openEnds()) {
+      if (end.file() != null) {
+        byFile.computeIfAbsent(end.file(), unused -> new ArrayList<>()).add(end);
+      }
+    }
+  }
+
+  List<OpenEnd> in(DataFile file) {
+    return byFile.getOrDefault(file.key(), List.of());
+  }
+}

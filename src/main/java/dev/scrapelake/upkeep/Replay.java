@@ -1,0 +1,169 @@
+package dev.scrapelake.upkeep;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.batch.Reject;
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.dataset.Conflict;
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Fenced;
+import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.dataset.Run;
+import dev.scrapelake.normalize.Normalizer;
+import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.normalize.RejectCodes;
+import dev.scrapelake.schema.FeedSchema;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/**
+ * Puts what did not fit through corrected rules. It reads first, and starts a run only once it has
+ * something to change, so a replay with nothing to do writes nothing and stops no compaction.
+ */
+public final class Replay {
+  /** A command beside this one may replace a file that is being read. */
+  private static final int ATTEMPTS = 3;
+
+  private final Dataset dataset;
+  private final Rules rules;
+  private final boolean dryRun;
+
+  /**
+   * What became of the rejects.
+   *
+   * @param all of every one that was read again
+   * @param changed of those that became rows, or rejects for another reason
+   * @param archivedFiles were left alone, as they cannot be read
+   */
+  public record Rejects(Tally all, Tally changed, long archivedFiles) {}
+
+  /**
+   * What became of the rescued values.
+   *
+   * @param rows in which a value left {@code _rescued} or filled a column
+   * @param files that hold those rows
+   * @param coldFiles were left alone, as they are not in the Standard storage class
+   */
+  public record Refills(long rows, long files, long coldFiles) {}
+
+  /** How to read, and the schema version of what is written. */
+  record Rules(FeedSchema schema, int version, Partitioning partitioning, ReadOptions options) {
+    Normalizer normalizer() {
+      return new Normalizer(schema, options, partitioning.folderColumns());
+    }
+  }
+
+  /** Work that is planned on the dataset's state as it is when called. */
+  private interface Attempt<T> {
+    T make() throws IOException;
+  }
+
+  /** Work that stages files and commits them, the last time with {@link Commit#last}. */
+  interface Writing {
+    void in(Run run) throws IOException;
+  }
+
+  private Replay(Dataset dataset, Rules rules, boolean dryRun) {
+    this.dataset = dataset;
+    this.rules = rules;
+    this.dryRun = dryRun;
+  }
+
+  /** Makes the schema a version of the dataset's, unless this is a dry run. */
+  public static Replay of(Dataset dataset, FeedSchema schema, ReadOptions options, boolean dryRun)
+      throws IOException {
+    Partitioning partitioning = dataset.partitioning();
+    int version =
+        dryRun ? dataset.versionFor(schema, partitioning) : dataset.define(schema, partitioning);
+    return new Replay(dataset, new Rules(schema, version, partitioning, options), dryRun);
+  }
+
+  /**
+   * Replays the rejects whose fault was their encoding, by the dataset's latest schema. Those that
+   * this encoding cannot read either get a note and no count, as they were counted when first read.
+   */
+  public static Tally ofEncodingRejects(Dataset dataset, String encoding) throws IOException {
+    if (!dataset.state().totals().rejectedByCode.containsKey(RejectCodes.ENCODING)) {
+      return new Tally();
+    }
+    ReadOptions options = new ReadOptions(Map.of(), encoding, ReadOptions.DEFAULT.timezone());
+    Rejects rejects =
+        of(dataset, dataset.schema(), options, false)
+            .rejects(reject -> reject.code().equals(RejectCodes.ENCODING));
+    long unchanged = rejects.all.read() - rejects.changed.read();
+    if (unchanged > 0) {
+      rejects.changed.note(
+          "Earlier rejects that are not " + encoding + " either: " + unchanged + ".");
+    }
+    return rejects.changed;
+  }
+
+  public int schemaVersion() {
+    return rules.version;
+  }
+
+  /** Reads every reject again. Those that now fit join the data, all in one commit. */
+  public Rejects rejects() throws IOException {
+    return rejects(reject -> true);
+  }
+
+  private Rejects rejects(Predicate<Reject> wanted) throws IOException {
+    return persist(() -> RejectReplay.run(dataset, rules, wanted, dryRun));
+  }
+
+  /** Rewrites the data files in which a rescued value now fits a column. */
+  public Refills rescued() throws IOException {
+    RescuedReplay replay = new RescuedReplay(dataset, rules, dryRun);
+    return persist(replay::run);
+  }
+
+  private <T> T persist(Attempt<T> attempt) throws IOException {
+    for (int made = 1; ; made++) {
+      long sequence = dataset.state().sequence();
+      try {
+        return attempt.make();
+      } catch (Conflict | NoSuchFileException e) {
+        dataset.refresh();
+        if (!(e instanceof Fenced) && made < ATTEMPTS && dataset.state().sequence() > sequence) {
+          continue;
+        } else if (e instanceof NoSuchFileException missing) {
+          throw new UserError(
+              missing.getFile()
+                  + " is missing. Put it back, or accept its loss with verify --forget-missing.",
+              e);
+        }
+        throw e;
+      }
+    }
+  }
+
+  /** After a failure the run is ended if the store allows; if not, the next run cleans up. */
+  static void write(Dataset dataset, Writing writing) throws IOException {
+    Run run = dataset.start("replay-" + UUID.randomUUID(), Run.UPKEEP);
+    try {
+      writing.in(run);
+    } catch (IOException | RuntimeException e) {
+      try {
+        run.end();
+      } catch (IOException | UserError another) {
+        e.addSuppressed(another);
+      }
+      throw e;
+    }
+  }
+
+  static void requireRows(Dataset dataset, DataFile file, long rows) throws IOException {
+    if (rows != file.rows()) {
+      throw new IOException(
+          dataset.store().uri(file.key())
+              + " has "
+              + rows
+              + " rows, but the log says "
+              + file.rows()
+              + ". Run verify.");
+    }
+  }
+}

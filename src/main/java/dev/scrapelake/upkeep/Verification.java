@@ -1,0 +1,194 @@
+package dev.scrapelake.upkeep;
+
+import dev.scrapelake.Parallel;
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.dataset.Conflict;
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Input;
+import dev.scrapelake.dataset.LogState;
+import dev.scrapelake.dataset.RunRecord;
+import dev.scrapelake.dataset.Span;
+import dev.scrapelake.store.Locations;
+import dev.scrapelake.store.Store;
+import dev.scrapelake.store.StoredFile;
+import dev.scrapelake.upkeep.Problem.Kind;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A dataset checked against its log. It takes no lock: whatever looks wrong is looked at again
+ * after reading on in the log, where a command running beside it has explained itself.
+ */
+public final class Verification {
+  /**
+   * @param entries in the log
+   * @param files of rows and of rejects that the log names
+   * @param archived files whose size alone was checked, as they must be restored to be read
+   * @param forgotten the keys of missing files that the log no longer names
+   */
+  public record Report(
+      boolean ok,
+      long entries,
+      long files,
+      long rows,
+      long rejects,
+      long archived,
+      List<Problem> problems,
+      List<String> forgotten,
+      List<String> notes) {}
+
+  private final Dataset dataset;
+  private final Store store;
+  private final List<Problem> problems = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final Map<String, StoredFile> listed = new TreeMap<>();
+
+  private Verification(Dataset dataset) {
+    this.dataset = dataset;
+    this.store = dataset.store();
+  }
+
+  /**
+   * @param deep whether to read every page, and not only the footers
+   * @param forgetMissing whether to take missing files out of the log
+   */
+  public static Report of(Store store, boolean deep, boolean forgetMissing) throws IOException {
+    LogAudit audit = new LogAudit(store);
+    Dataset dataset;
+    try {
+      dataset = Dataset.openOrNew(store);
+    } catch (IOException | Conflict e) {
+      List<Problem> problems = audit.check(null);
+      if (problems.isEmpty()) {
+        throw e;
+      }
+      return ofLogAlone(problems);
+    }
+    List<Problem> ofLog = audit.check(dataset.state());
+    if (!audit.vouchesFor(dataset.state())) {
+      return ofLogAlone(ofLog);
+    }
+    Verification verification = new Verification(dataset.exists() ? dataset : Dataset.open(store));
+    verification.problems.addAll(ofLog);
+    verification.checkFiles(deep);
+    verification.checkInputs();
+    return verification.report(forgetMissing ? verification.forgetMissing() : List.of());
+  }
+
+  private static Report ofLogAlone(List<Problem> problems) {
+    String note =
+        "No file was checked or forgotten, as the log cannot say which the dataset holds.";
+    return new Report(false, 0, 0, 0, 0, 0, problems, List.of(), List.of(note));
+  }
+
+  private void checkFiles(boolean deep) throws IOException {
+    // The files of a state that has caught up are published, so a listing made later has each of
+    // them unless an entry has removed it.
+    dataset.refresh();
+    List<DataFile> files = dataset.state().files();
+    for (String folder : List.of(DataFile.DATA, DataFile.REJECTS)) {
+      store.list(folder).forEach(file -> listed.put(file.key(), file));
+    }
+    int threads = deep ? Threads.forPages(store) : store.concurrency();
+    List<Optional<Problem>> faults =
+        Parallel.map(
+            files, threads, file -> FileCheck.of(dataset, file, listed.get(file.key()), deep));
+    dataset.refresh();
+    LogState state = dataset.state();
+    faults.stream()
+        .flatMap(Optional::stream)
+        .filter(problem -> state.file(problem.subject()) != null)
+        .forEach(problems::add);
+    // Catching up has also deleted every file that an entry removed.
+    List<String> unknown = listed.keySet().stream().filter(key -> state.file(key) == null).toList();
+    for (Optional<StoredFile> file :
+        Parallel.map(unknown, store.concurrency(), key -> Optional.ofNullable(store.stat(key)))) {
+      file.ifPresent(
+          foreign ->
+              problems.add(
+                  new Problem(
+                      Kind.FOREIGN,
+                      foreign.key(),
+                      "is not in the commit log, but other readers come across it. Move it out of the dataset.")));
+    }
+  }
+
+  private void checkInputs() {
+    List<Input> inputs = dataset.state().inputs();
+    Map<String, Input> latest = new HashMap<>();
+    inputs.forEach(input -> latest.put(input.uri(), input));
+    for (Input input : inputs) {
+      List<Span> gaps = input.gaps(input.position());
+      if (gaps.isEmpty()) {
+        continue;
+      }
+      String gap =
+          "is unread from "
+              + (input.content() == null ? "offset " : "byte ")
+              + gaps.get(0).from()
+              + " to "
+              + gaps.get(0).to()
+              + (gaps.size() > 1 ? ", and in " + (gaps.size() - 1) + " more places" : "");
+      if (!input.equals(latest.get(input.uri()))) {
+        notes.add("An earlier " + input.uri() + " " + gap + ". It has since been replaced.");
+      } else if (dataset.state().runs().stream().anyMatch(run -> mayRead(run, input))) {
+        notes.add(
+            input.uri()
+                + " "
+                + gap
+                + ". Its ingest has not ended: if it was killed, run it again.");
+      } else {
+        problems.add(new Problem(Kind.GAP, input.uri(), gap + ". Run the same ingest again."));
+      }
+    }
+  }
+
+  private static boolean mayRead(RunRecord run, Input input) {
+    return !run.ended()
+        && run.inputs().stream()
+            .map(pattern -> pattern.replaceFirst("[^/]*[*?\\[{].*", ""))
+            .anyMatch(folder -> Locations.isWithin(input.uri(), folder));
+  }
+
+  private List<String> forgetMissing() throws IOException {
+    List<String> missing = subjects(Kind.MISSING);
+    if (missing.isEmpty()) {
+      return missing;
+    }
+    Set<String> unreadable = new HashSet<>(subjects(Kind.DAMAGED));
+    listed.values().stream().filter(Tier::isArchived).forEach(file -> unreadable.add(file.key()));
+    Forgetting.commit(dataset, Set.copyOf(missing), unreadable);
+    problems.removeIf(problem -> problem.kind() == Kind.MISSING);
+    return missing;
+  }
+
+  private List<String> subjects(Kind kind) {
+    return problems.stream()
+        .filter(problem -> problem.kind() == kind)
+        .map(Problem::subject)
+        .toList();
+  }
+
+  private Report report(List<String> forgotten) {
+    List<DataFile> files = dataset.state().files();
+    Tally rows = LogAudit.rowsOf(files);
+    return new Report(
+        problems.isEmpty(),
+        dataset.state().sequence(),
+        files.size(),
+        rows.written,
+        rows.rejected,
+        listed.values().stream().filter(Tier::isArchived).count(),
+        problems,
+        forgotten,
+        notes);
+  }
+}

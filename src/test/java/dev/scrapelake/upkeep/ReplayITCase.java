@@ -1,0 +1,286 @@
+package dev.scrapelake.upkeep;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.store.StorageSettings;
+import dev.scrapelake.store.Store;
+import dev.scrapelake.store.StoredFile;
+import dev.scrapelake.testing.Cli;
+import dev.scrapelake.testing.Duck;
+import dev.scrapelake.testing.FaultyStore;
+import dev.scrapelake.testing.S3Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ReplayITCase {
+  private static final String TOTALS =
+      "SELECT count(*), count(DISTINCT sku), sum(price), count(seller), count(listed), count(_rescued) FROM t";
+
+  /** After the corrected schema and the right encoding, with rescued values filled in. */
+  private static final List<String> MENDED = List.of("51", "51", "1292.00", "7", "7", "0");
+
+  private static final Map<String, String> MENDED_ENDS =
+      Map.of("good.csv", "good", "mended.csv", "mended", "stuck.csv", "reject stuck");
+
+  @TempDir Path folder;
+  private Path lake;
+  private Path schema;
+
+  @BeforeEach
+  void copyDataset() throws IOException {
+    lake = Shop.copyTo(folder.resolve("lake"));
+    schema = Files.writeString(folder.resolve("corrected.avsc"), Shop.CORRECTED);
+  }
+
+  private JsonNode mend(Object location, Object... flags) {
+    Stream<Object> command =
+        Stream.of(
+            "replay",
+            location,
+            "--schema",
+            schema,
+            "--encoding",
+            "windows-1252",
+            "--rescued",
+            "--json");
+    return Cli.succeed(Stream.concat(command, Stream.of(flags)).toArray()).json();
+  }
+
+  private static void mendThrough(Store store) throws IOException {
+    try (Dataset dataset = Dataset.open(store)) {
+      Replay replay =
+          Replay.of(
+              dataset,
+              FeedSchema.parse(Shop.CORRECTED, "schema"),
+              new ReadOptions(Map.of(), "windows-1252", "UTC"),
+              false);
+      replay.rescued();
+      replay.rejects();
+    }
+  }
+
+  private static boolean failsToMend(FaultyStore store) {
+    try {
+      mendThrough(store);
+    } catch (IOException e) {
+      assertThat(e).hasMessageContaining("Injected fault");
+    }
+    return store.failed();
+  }
+
+  @Test
+  void rejectsThatNowFitJoinTheDataAndTheOthersStay() throws IOException {
+    assertThat(Cli.succeed("replay", lake, "--schema", schema).out())
+        .contains("Replayed 17 rejects = written 8 + rejected 9", "Call us");
+
+    assertThat(Duck.row(lake, TOTALS)).containsExactly("50", "50", "1287.00", "0", "0", "14");
+    assertThat(Duck.row(lake, "SELECT source, scrape_date, price FROM t WHERE sku = 'j32'"))
+        .containsExactly("shop-0", "2026-08-01", "32.00");
+    assertThat(Duck.rejects(lake, "SELECT code, count(*) FROM t GROUP BY 1 ORDER BY 1"))
+        .containsExactly(List.of("encoding", "1"), List.of("invalid_value", "8"));
+    assertThat(Shop.openEnds(lake)).isEqualTo(MENDED_ENDS);
+    Shop.assertTotalsAreTrue(lake);
+    Cli.succeed("verify", lake, "--deep");
+  }
+
+  @Test
+  void rescuedValuesFillTheirColumnsAndOtherFilesStay() throws IOException {
+    String untouched = Shop.fileIn(lake, "data/source=shop-1");
+
+    JsonNode summary = mend(lake);
+
+    assertThat(summary.get("refilled").get("rows").asInt()).isEqualTo(14);
+    assertThat(Duck.row(lake, TOTALS)).isEqualTo(MENDED);
+    assertThat(Duck.row(lake, "SELECT max(listed), max(seller), min(sku) FROM t"))
+        .containsExactly("2026-04-03", "Ann", "caf\u00e9");
+    assertThat(lake.resolve(untouched)).exists();
+    assertThat(Shop.openEnds(lake)).isEqualTo(MENDED_ENDS);
+    Shop.assertTotalsAreTrue(lake);
+    Tally totals = Shop.state(lake).totals();
+    assertThat(totals.rescuedByField).isEmpty();
+    assertThat(totals.unknownKeys).isEmpty();
+  }
+
+  @Test
+  void nothingIsWrittenWhenNothingChanges() throws IOException {
+    Set<StoredFile> before = Shop.listing(lake);
+    Cli.succeed("replay", lake, "--rescued");
+    assertThat(Shop.listing(lake)).isEqualTo(before);
+
+    mend(lake);
+    Set<StoredFile> mended = Shop.listing(lake);
+    assertThat(mend(lake).get("written").asInt()).isZero();
+    assertThat(Shop.listing(lake)).isEqualTo(mended);
+  }
+
+  @Test
+  void aDryRunReportsTheSameAndWritesNothing() throws IOException {
+    Set<StoredFile> before = Shop.listing(lake);
+
+    JsonNode dry = mend(lake, "--dry-run");
+
+    assertThat(Shop.listing(lake)).isEqualTo(before);
+    assertThat(dry.toString().replace("\"dryRun\":true", "\"dryRun\":false"))
+        .isEqualTo(mend(lake).toString());
+  }
+
+  @Test
+  void anEarlierSchemaCannotDropColumnsFromFiles() throws IOException {
+    mend(lake);
+
+    Cli result =
+        Cli.run("replay", lake, "--rescued", "--schema", lake.resolve(Dataset.schemaKey(1)));
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains("would drop columns");
+  }
+
+  @Test
+  void mistakesGetOneLineAndChangeNothing() throws IOException {
+    Files.delete(lake.resolve(Shop.fileIn(lake, "rejects")));
+    Set<StoredFile> before = Shop.listing(lake);
+    Files.writeString(schema, Shop.CORRECTED.replace("\"scale\": 2", "\"scale\": 3"));
+
+    assertThat(Cli.run("replay", lake, "--schema", schema).err())
+        .hasLineCount(1)
+        .contains("\"price\"");
+    assertThat(Cli.run("replay", lake, "--encoding", "klingon").status()).isEqualTo(2);
+    assertThat(Cli.run("replay", lake, "--timezone", "Europe/Berlin").status()).isEqualTo(2);
+    assertThat(Cli.run("replay", lake, "--encoding", "latin1").err())
+        .hasLineCount(1)
+        .contains("--forget-missing");
+    assertThat(Shop.listing(lake)).isEqualTo(before);
+  }
+
+  @Test
+  void anIngestsEncodingMendsOnlyRejectsOfEncoding() throws IOException {
+    try (Dataset dataset = Dataset.open(Shop.store(lake))) {
+      dataset.define(FeedSchema.parse(Shop.CORRECTED, "schema"), dataset.partitioning());
+
+      Tally wrong = Replay.ofEncodingRejects(dataset, "US-ASCII");
+      assertThat(wrong.read()).isZero();
+      assertThat(wrong.notes).singleElement().asString().contains("US-ASCII");
+
+      Tally right = Replay.ofEncodingRejects(dataset, "windows-1252");
+      assertThat(List.of(right.written, right.rejected)).containsExactly(1L, 0L);
+      assertThat(dataset.state().totals().rejected).isEqualTo(16);
+    }
+    assertThat(Shop.openEnds(lake)).containsEntry("mended.csv", "reject mended");
+    Shop.assertTotalsAreTrue(lake);
+  }
+
+  @Test
+  void aReplayedLastRecordIsStillReplacedWhenItsFileGrows() throws IOException {
+    Path own = Shop.ingest(folder.resolve("own"));
+    Path feed = own.resolveSibling("feed");
+    mend(own);
+    Files.writeString(feed.resolve("mended.csv"), "0.50\n", APPEND);
+    Files.writeString(feed.resolve("good.csv"), "0\n", APPEND);
+
+    Cli.succeed("ingest", "--input", feed, "--output", own, "--parallelism", 1);
+
+    assertThat(
+            Duck.rows(own, "SELECT sku, price FROM t WHERE sku IN ('good', 'mended') ORDER BY 1"))
+        .containsExactly(List.of("good", "200.00"), List.of("mended", "100.50"));
+    assertThat(Duck.row(own, TOTALS)).startsWith("51", "51");
+    Cli.succeed("verify", own);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void failingAtEachStorageOperationLosesAndDoublesNothing(FaultyStore.Fault fault)
+      throws IOException {
+    Path copies = folder.resolve("copies");
+    int operation = 0;
+    for (boolean failed = true; failed; ) {
+      Path copy = Shop.copyTo(copies.resolve("fault=" + ++operation));
+      failed = failsToMend(new FaultyStore(Shop.store(copy), operation, fault));
+
+      // The next command, whichever it is, leaves a dataset that a plain glob reads exactly.
+      Cli.succeed("verify", copy);
+      Shop.copy(copy, folder.resolve("between").resolve(copy.getFileName()));
+      mendThrough(Shop.store(copy));
+      Cli.succeed("verify", copy);
+      assertThat(Shop.state(copy).totals().rescued).isZero();
+    }
+    assertThat(operation).isGreaterThan(30);
+    String records =
+        "SELECT count(*) AS records, count(DISTINCT coalesce(sku, origin || position)) FROM %s GROUP BY fault";
+    assertThat(Duck.query(records.formatted(filesOf(folder.resolve("between"), "*"))))
+        .hasSize(operation)
+        .containsOnly(List.of("59", "59"));
+    assertThat(
+            Duck.query(
+                TOTALS.replace("FROM t", "FROM " + filesOf(copies, "data") + " GROUP BY fault")))
+        .hasSize(operation)
+        .containsOnly(MENDED);
+    assertThat(Duck.query("SELECT count(*) FROM " + filesOf(copies, "rejects") + " GROUP BY fault"))
+        .hasSize(operation)
+        .containsOnly(List.of("8"));
+  }
+
+  /** The files of many copies at once, as one query for each would take too long. */
+  private static String filesOf(Path copies, String part) {
+    return "(SELECT *, regexp_extract(filename, 'fault=\\d+') AS fault FROM read_parquet('"
+        + copies
+        + "/*/"
+        + part
+        + "/**/*.parquet', filename=true, hive_partitioning=false, union_by_name=true))";
+  }
+
+  @Test
+  void onS3AKilledReplayIsFinishedOrUndoneByTheNext() throws IOException {
+    S3Server server = S3Server.shared();
+    int operation = 0;
+    for (boolean failed = true; failed; ) {
+      // The same operations as on disk, where each is tried.
+      operation += 9;
+      String bucket = Shop.upload(server, key -> false, "");
+      String location = "s3://" + bucket + "/lake";
+      Store store = Store.open(location, StorageSettings.of(server.endpoint(), false));
+      failed = failsToMend(new FaultyStore(store, operation, FaultyStore.Fault.KILLED));
+      mend(location, "--s3-endpoint", server.endpoint());
+
+      assertThat(server.openUploads(bucket)).isEmpty();
+      server.download(bucket, "lake", folder.resolve("copies/fault=" + operation));
+    }
+    Path copies = folder.resolve("copies");
+    assertThat(
+            Duck.query(
+                TOTALS.replace("FROM t", "FROM " + filesOf(copies, "data") + " GROUP BY fault")))
+        .hasSize(operation / 9)
+        .containsOnly(MENDED);
+    assertThat(Duck.query("SELECT count(*) FROM " + filesOf(copies, "rejects") + " GROUP BY fault"))
+        .containsOnly(List.of("8"));
+  }
+
+  @Test
+  void filesInColderClassesAreLeftAlone() throws IOException {
+    S3Server server = S3Server.shared();
+    String cold = Shop.fileIn(lake, "data/source=shop-0/scrape_date=2026-07-01");
+    String bucket = Shop.upload(server, cold::equals, "STANDARD_IA");
+
+    JsonNode refilled =
+        mend("s3://" + bucket + "/lake", "--s3-endpoint", server.endpoint()).get("refilled");
+
+    assertThat(refilled.get("coldFiles").asInt()).isOne();
+    assertThat(refilled.get("rows").asInt()).isEqualTo(6);
+    assertThat(server.keys(bucket, "lake/" + cold)).hasSize(1);
+  }
+}

@@ -1,0 +1,337 @@
+package dev.scrapelake.upkeep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.scrapelake.dataset.Commit;
+import dev.scrapelake.dataset.CommitLog;
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Entry;
+import dev.scrapelake.dataset.Input;
+import dev.scrapelake.dataset.LogJson;
+import dev.scrapelake.dataset.LogState;
+import dev.scrapelake.dataset.Run;
+import dev.scrapelake.dataset.Span;
+import dev.scrapelake.store.Store;
+import dev.scrapelake.store.StoredFile;
+import dev.scrapelake.testing.Cli;
+import dev.scrapelake.testing.Duck;
+import dev.scrapelake.testing.FaultyStore;
+import dev.scrapelake.testing.S3Server;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.core.sync.RequestBody;
+
+class VerifyITCase {
+  private static final String JULY = "data/source=shop-0/scrape_date=2026-07-01";
+  private static final String AUGUST = "data/source=shop-0/scrape_date=2026-08-01";
+
+  @TempDir Path folder;
+  private Path lake;
+
+  @BeforeEach
+  void copyDataset() throws IOException {
+    lake = Shop.copyTo(folder.resolve("lake"));
+  }
+
+  /** Each as its kind, subject and message. */
+  private List<String> problems(Object... flags) {
+    Cli result =
+        Cli.run(Stream.concat(Stream.of("verify", lake, "--json"), Stream.of(flags)).toArray());
+    List<String> problems = new ArrayList<>();
+    for (JsonNode problem : result.json().get("problems")) {
+      problems.add(
+          problem.get("kind").asText()
+              + " "
+              + problem.get("subject").asText()
+              + " "
+              + problem.get("message").asText());
+    }
+    assertThat(result.status()).isEqualTo(problems.isEmpty() ? 0 : 1);
+    return problems;
+  }
+
+  private void flipByte(String key, int position) throws IOException {
+    byte[] bytes = Files.readAllBytes(lake.resolve(key));
+    bytes[Math.floorMod(position, bytes.length)] ^= 0x55;
+    Files.write(lake.resolve(key), bytes);
+  }
+
+  /** Writes an entry past the log's checks, and an empty one, so that none tries to publish it. */
+  private String forge(Commit commit) throws IOException {
+    long last = Shop.state(lake).sequence();
+    Store store = Shop.store(lake);
+    store.put(CommitLog.key(last + 1), LogJson.write(new Entry("a", 0, null, null, null, commit)));
+    store.put(
+        CommitLog.key(last + 2), LogJson.write(new Entry("b", 0, null, null, null, new Commit())));
+    return CommitLog.key(last + 1);
+  }
+
+  private static Commit reading(String uri, long from, long to) {
+    Commit commit = new Commit();
+    commit.inputs.add(new Input(uri, uri, List.of(new Span(from, to, null)), null));
+    return commit;
+  }
+
+  @Test
+  void aSoundDatasetPassesAndIsNotChanged() throws IOException {
+    Set<StoredFile> before = Shop.listing(lake);
+
+    assertThat(Cli.succeed("verify", lake, "--deep", "--forget-missing").out())
+        .contains("No problems", "42 rows and 17 rejects");
+    assertThat(Shop.listing(lake)).isEqualTo(before);
+  }
+
+  @Test
+  void aFolderThatIsNoDatasetIsRefused() {
+    Cli result = Cli.run("verify", folder.resolve("typo"));
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains("is not a scrapelake dataset");
+  }
+
+  @Test
+  void namesMissingDamagedAndForeignFiles() throws IOException {
+    String missing = Shop.fileIn(lake, JULY);
+    String cut = Shop.fileIn(lake, AUGUST);
+    String garbled = Shop.fileIn(lake, "rejects");
+    Files.move(lake.resolve(missing), lake.resolve(JULY).resolve("copy.parquet"));
+    Files.write(lake.resolve(cut), new byte[10]);
+    flipByte(garbled, -1);
+
+    assertThat(problems())
+        .satisfiesExactlyInAnyOrder(
+            problem -> assertThat(problem).startsWith("missing " + missing),
+            problem -> assertThat(problem).startsWith("damaged " + cut + " has 10 bytes"),
+            problem -> assertThat(problem).startsWith("damaged " + garbled + " is damaged"),
+            problem -> assertThat(problem).startsWith("foreign " + JULY + "/copy.parquet"));
+    assertThat(Cli.run("verify", lake).out()).contains(missing, cut, garbled, "4 problems");
+  }
+
+  @Test
+  void onlyADeepCheckFindsADamagedPage() throws IOException {
+    String key = Shop.fileIn(lake, JULY);
+    String ends =
+        "SELECT coalesce(dictionary_page_offset, data_page_offset) + total_compressed_size FROM parquet_metadata('"
+            + lake.resolve(key)
+            + "')";
+    flipByte(key, Integer.parseInt(Duck.query(ends).get(0).get(0)) - 2);
+
+    assertThat(problems()).isEmpty();
+    assertThat(problems("--deep")).singleElement().asString().startsWith("damaged " + key);
+  }
+
+  @Test
+  void namesAFileAndACommitWhoseCountsDiffer() throws IOException {
+    DataFile file = Shop.state(lake).file(Shop.fileIn(lake, JULY));
+    Commit commit = new Commit();
+    commit.checkpoint = 7;
+    commit.removed.add(file.key());
+    commit.added.add(new DataFile(JULY + "/other.parquet", file.rows() + 1, file.size(), 1, null));
+    String entry = forge(commit);
+    Files.move(lake.resolve(file.key()), lake.resolve(JULY + "/other.parquet"));
+
+    assertThat(problems())
+        .satisfiesExactly(
+            problem ->
+                assertThat(problem)
+                    .startsWith("log " + entry + " counts " + file.rows() + " written"),
+            problem ->
+                assertThat(problem)
+                    .contains("other.parquet has " + file.rows() + " rows, but the log says"));
+  }
+
+  @Test
+  void namesAHoleInTheLogAndWritesNothingIntoIt() throws IOException {
+    Files.delete(lake.resolve(CommitLog.key(2)));
+    Files.delete(lake.resolve(Shop.fileIn(Shop.copyTo(folder.resolve("whole")), JULY)));
+    Set<StoredFile> before = Shop.listing(lake);
+
+    assertThat(problems("--forget-missing"))
+        .singleElement()
+        .asString()
+        .startsWith("log " + CommitLog.key(2) + " is missing");
+    assertThat(Shop.listing(lake)).isEqualTo(before);
+  }
+
+  @Test
+  void namesDamagedEntriesWhetherOrNotARollupHidesThem() throws IOException {
+    LogState state = Shop.state(lake);
+    Files.writeString(lake.resolve(CommitLog.key(2)), "{\"id\":");
+    assertThat(problems())
+        .singleElement()
+        .asString()
+        .startsWith("log " + CommitLog.key(2) + " is damaged");
+
+    CommitLog.rollUp(Shop.store(lake), state);
+    Files.delete(lake.resolve(CommitLog.key(1)));
+    assertThat(problems())
+        .hasSize(2)
+        .first()
+        .asString()
+        .startsWith("log " + CommitLog.key(1) + " is missing");
+  }
+
+  @Test
+  void namesARollupThatDisagrees() throws IOException {
+    CommitLog.rollUp(Shop.store(lake), Shop.state(lake));
+    assertThat(problems()).isEmpty();
+    Path rollup = lake.resolve(Shop.store(lake).list("meta/rollups").get(0).key());
+    Files.writeString(rollup, Files.readString(rollup).replace("\"written\":42", "\"written\":43"));
+
+    assertThat(problems()).singleElement().asString().contains("meta/rollups disagrees", "totals");
+    PathUtils.delete(rollup.getParent());
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
+  void namesAnOverlap() throws IOException {
+    forge(reading("kafka://prices/0", 0, 10));
+    String entry = forge(reading("kafka://prices/0", 9, 20));
+
+    assertThat(problems())
+        .singleElement()
+        .asString()
+        .contains(entry, "overlaps", "kafka://prices/0");
+  }
+
+  @Test
+  void aGapIsANoteUntilItsRunEnds() throws IOException {
+    try (Dataset dataset = Dataset.open(Shop.store(lake))) {
+      Run run = dataset.start("job", List.of("/crawls/day-*/*.csv"));
+      run.commit(reading("/crawls/day-1/a.csv", 0, 10));
+      run.commit(reading("/crawls/day-1/a.csv", 30, 40));
+      assertThat(Cli.succeed("verify", lake).out()).contains("note: /crawls/day-1/a.csv is unread");
+
+      run.end();
+    }
+    assertThat(problems())
+        .singleElement()
+        .asString()
+        .contains("gap /crawls/day-1/a.csv", "10 to 30", "Run the same ingest again");
+  }
+
+  @Test
+  void forgettingKeepsTheTotalsAndOpenEndsRight() throws IOException {
+    PathUtils.delete(lake.resolve(AUGUST));
+    PathUtils.delete(lake.resolve("rejects/2026-07"));
+    assertThat(problems()).isNotEmpty();
+
+    assertThat(Cli.succeed("verify", lake, "--forget-missing").out()).contains("forgot: " + AUGUST);
+
+    assertThat(problems("--deep")).isEmpty();
+    Shop.assertTotalsAreTrue(lake);
+    assertThat(Shop.openEnds(lake))
+        .containsEntry("good.csv", "gone")
+        .containsEntry("stuck.csv", "reject stuck");
+  }
+
+  @Test
+  void aDamagedFileIsNeverForgotten() throws IOException {
+    String damaged = Shop.fileIn(lake, JULY);
+    flipByte(damaged, -1);
+    PathUtils.delete(lake.resolve(AUGUST));
+
+    assertThat(problems("--forget-missing"))
+        .singleElement()
+        .asString()
+        .startsWith("damaged " + damaged);
+    assertThat(Shop.state(lake).files())
+        .map(DataFile::folder)
+        .contains(JULY)
+        .doesNotContain(AUGUST);
+  }
+
+  @Test
+  void filesOfTheLastCommitCanBeForgotten() throws IOException {
+    Cli.succeed("replay", lake, "--encoding", "latin1");
+    PathUtils.delete(lake.resolve(AUGUST));
+
+    assertThat(problems("--forget-missing")).isEmpty();
+    Shop.assertTotalsAreTrue(lake);
+  }
+
+  @Test
+  void aFailingStoreIsNotTakenForDamage() throws IOException {
+    for (int operation = 1; ; operation++) {
+      FaultyStore store =
+          new FaultyStore(Shop.store(lake), operation, FaultyStore.Fault.ANSWER_LOST);
+      try {
+        assertThat(Verification.of(store, false, true).problems()).isEmpty();
+        assertThat(store.failed()).isFalse();
+        return;
+      } catch (IOException e) {
+        assertThat(e).hasMessageContaining("Injected fault");
+      }
+    }
+  }
+
+  @Test
+  void filesReplacedAtAnyMomentRaiseNoAlarm() throws IOException {
+    Path schema = Files.writeString(folder.resolve("corrected.avsc"), Shop.CORRECTED);
+    AtomicInteger callsLeft = new AtomicInteger();
+    for (int moment = 1; callsLeft.get() <= 0; moment++) {
+      Path copy = Shop.copyTo(folder.resolve("copy-" + moment));
+      Store real = Shop.store(copy);
+      callsLeft.set(moment);
+      Store interrupted =
+          (Store)
+              Proxy.newProxyInstance(
+                  getClass().getClassLoader(),
+                  new Class<?>[] {Store.class},
+                  (proxy, method, arguments) -> {
+                    if (!method.getName().equals("uri") && callsLeft.decrementAndGet() == 0) {
+                      Cli.succeed("replay", copy, "--schema", schema, "--rescued");
+                    }
+                    return method.invoke(real, arguments);
+                  });
+
+      assertThat(Verification.of(interrupted, false, true))
+          .as("at call %d", moment)
+          .satisfies(
+              report -> assertThat(report.problems()).isEmpty(),
+              report -> assertThat(report.forgotten()).isEmpty());
+    }
+  }
+
+  @Test
+  void archivedFilesOnS3AreNotRead() throws IOException {
+    S3Server server = S3Server.shared();
+    String key = Shop.fileIn(lake, JULY);
+    String bucket = Shop.upload(server, key::equals, "DEEP_ARCHIVE");
+    byte[] zeros = new byte[(int) Files.size(lake.resolve(key))];
+    server
+        .client()
+        .putObject(
+            request -> request.bucket(bucket).key("lake/" + key).storageClass("DEEP_ARCHIVE"),
+            RequestBody.fromBytes(zeros));
+    String gone = Shop.fileIn(lake, "rejects");
+    server.client().deleteObject(request -> request.bucket(bucket).key("lake/" + gone));
+
+    JsonNode report =
+        Cli.succeed(
+                "verify",
+                "s3://" + bucket + "/lake",
+                "--s3-endpoint",
+                server.endpoint(),
+                "--deep",
+                "--forget-missing",
+                "--json")
+            .json();
+
+    assertThat(report.get("archived").asInt()).isOne();
+    assertThat(report.get("forgotten")).map(JsonNode::asText).containsExactly(gone);
+  }
+}

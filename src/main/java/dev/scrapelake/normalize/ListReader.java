@@ -36,7 +36,7 @@ final class ListReader extends ContainerReader {
     }
     for (int at = tree.first(inner), end = tree.after(inner); at < end; at = tree.after(at)) {
       if (copiesText && tree.isWholeText(at)) {
-        ((BytesColumn) elements).add(tree.bytes(at), tree.from(at), tree.to(at) - tree.from(at));
+        tree.copyText(at, (BytesColumn) elements);
       } else if (!element.put(at, elements)) {
         return Fit.MISFIT;
       }

@@ -13,6 +13,7 @@ import dev.scrapelake.read.RecordReader;
 import dev.scrapelake.schema.FeedSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,40 +98,47 @@ public final class Normalizer {
       messages = otherLane(options);
     }
     long scrapedAt = withinYears(scrapedAtMicros);
+    List<Reject> rejects = List.of();
+    boolean holdsRecords = false;
     try {
-      if (value == null || value.length == 0) {
-        rejectEmpty(value, new Place(origin, offset, true, scrapedAt), into);
-        return;
-      }
-      others.openMessage(value);
-      Found before = Found.END;
-      for (Found found; (found = others.next()) != Found.END; before = found) {
+      others.openMessage(value == null ? new byte[0] : value);
+      for (Found found; (found = others.next()) != Found.END; ) {
+        holdsRecords |= found == Found.RECORD || RejectCodes.canBeMended(others.damage().code());
         if (found != Found.RECORD || !messages.maker.add(scrapedAt, into)) {
           Place place = new Place(origin, offset, true, scrapedAt);
-          add(rejectOf(found, messages, place, others.excerpt().bytes()), into);
+          rejects = rejects.isEmpty() ? new ArrayList<>() : rejects;
+          rejects.add(rejectOf(found, messages, place, others.excerpt().bytes()));
         }
-      }
-      if (before == Found.END && new String(value, UTF_8).indexOf('[') < 0) {
-        rejectEmpty(value, new Place(origin, offset, true, scrapedAt), into);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    if (!holdsRecords) {
+      rejects = rejectWhole(value, rejects, new Place(origin, offset, true, scrapedAt));
+    }
+    for (int i = 0; i < rejects.size(); i++) {
+      add(rejects.get(i), into);
+    }
   }
 
-  private void rejectEmpty(byte @Nullable [] value, Place place, Rows into) {
-    add(
+  /** A message with no record in it is one reject, however many lines it has, unless it is []. */
+  private List<Reject> rejectWhole(byte @Nullable [] value, List<Reject> parts, Place place) {
+    String code = RejectCodes.UNREADABLE;
+    String message = describe(place, 0) + "the message holds no record.";
+    if (value == null) {
+      code = RejectCodes.TOMBSTONE;
+      message = describe(place, 0) + "the message is a tombstone.";
+    } else if (parts.isEmpty() && new String(value, UTF_8).strip().endsWith("]")) {
+      return parts;
+    } else if (!parts.isEmpty() && !parts.get(0).code().equals(code)) {
+      return parts;
+    } else if (!parts.isEmpty()) {
+      message = parts.get(0).message();
+    }
+    String context = new RejectContext(true, options.timezone(), options.constants(), "").toText();
+    return List.of(
         new Reject(
-            place.origin,
-            place.position,
-            value == null ? RejectCodes.TOMBSTONE : RejectCodes.UNREADABLE,
-            null,
-            describe(place, 0)
-                + (value == null ? "the message is a tombstone." : "the message is empty."),
-            value,
-            place.scrapedAt,
-            new RejectContext(true, options.timezone(), options.constants(), "").toText()),
-        into);
+            place.origin, place.position, code, null, message, value, place.scrapedAt, context));
   }
 
   /**

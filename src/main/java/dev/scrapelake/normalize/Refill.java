@@ -1,6 +1,7 @@
 package dev.scrapelake.normalize;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.scrapelake.batch.BytesColumn;
 import dev.scrapelake.batch.Column;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,11 +39,6 @@ final class Refill {
 
     Entry inside(int keyLength) {
       return new Entry(key, Math.min(key.length(), start + keyLength + 1), json);
-    }
-
-    boolean isAt(String step) {
-      return key.startsWith(step, start)
-          && (key.length() == start + step.length() || key.charAt(start + step.length()) == '.');
     }
   }
 
@@ -205,9 +202,9 @@ final class Refill {
       fillNull(reader, entries, into);
     } else if (reader instanceof StructReader struct) {
       List<Entry> inside = new ArrayList<>();
+      // The object may have come as the one element of a list.
+      boolean wasWrapped = entries.stream().allMatch(entry -> entry.rest().startsWith("0."));
       for (Entry entry : entries) {
-        // The object may have come as the one element of a list.
-        boolean wasWrapped = entries.stream().allMatch(other -> other.rest().startsWith("0."));
         if (entry.rest().isEmpty()) {
           remaining.add(entry);
         } else {
@@ -226,40 +223,48 @@ final class Refill {
 
   private void copyElements(
       ContainerReader reader, List<Entry> entries, ListColumn old, int row, ListColumn into) {
-    List<Entry> unplaced = new ArrayList<>(entries);
     int first = old.offsets()[row];
-    int end = old.offsets()[row + 1];
-    for (int element = first; element < end; element++) {
+    Map<String, List<Entry>> byStep = new LinkedHashMap<>();
+    for (int element = first; element < old.offsets()[row + 1]; element++) {
+      byStep.put(stepTo(reader, old, first, element), new ArrayList<>());
+    }
+    for (Entry entry : entries) {
+      // A map's keys may have dots of their own, so the longest that matches is meant.
+      String step = entry.rest();
+      while (!byStep.containsKey(step) && step.contains(".")) {
+        step = step.substring(0, step.lastIndexOf('.'));
+      }
+      List<Entry> inside = byStep.get(step);
+      if (inside != null) {
+        inside.add(entry.inside(step.length()));
+      } else if (reader instanceof ListReader && byStep.size() == 1) {
+        // A lone value that became a list of one has no place in its key.
+        requireNonNull(byStep.get("0")).add(entry);
+      } else {
+        remaining.add(entry);
+      }
+    }
+    for (int element = first; element < old.offsets()[row + 1]; element++) {
+      List<Entry> inside = requireNonNull(byStep.get(stepTo(reader, old, first, element)));
       if (reader instanceof MapReader map) {
         StructColumn pairs = (StructColumn) old.elements();
         StructColumn copies = (StructColumn) into.elements();
-        String key = ((BytesColumn) pairs.field(0)).text(element);
         copies.field(0).addRange(pairs.field(0), element, element + 1);
-        copy(map.values, takeAt(key, unplaced), pairs.field(1), element, copies.field(1));
+        copy(map.values, inside, pairs.field(1), element, copies.field(1));
         copies.endRecord();
       } else {
-        List<Entry> inside = takeAt(Integer.toString(element - first), unplaced);
-        if (end - first == 1 && inside.isEmpty()) {
-          // A lone value that became a list of one has no place in its key.
-          inside.addAll(unplaced);
-          unplaced.clear();
-        }
         copy(((ListReader) reader).element, inside, old.elements(), element, into.elements());
       }
+      inside.clear();
     }
     into.endList();
-    remaining.addAll(unplaced);
   }
 
-  private static List<Entry> takeAt(String step, List<Entry> entries) {
-    List<Entry> taken = new ArrayList<>();
-    for (Entry entry : entries) {
-      if (entry.isAt(step)) {
-        taken.add(entry.inside(step.length()));
-      }
-    }
-    entries.removeIf(entry -> entry.isAt(step));
-    return taken;
+  /** A map entry's key, or a list element's place. */
+  private static String stepTo(ContainerReader reader, ListColumn old, int first, int element) {
+    return reader instanceof MapReader
+        ? ((BytesColumn) ((StructColumn) old.elements()).field(0)).text(element)
+        : Integer.toString(element - first);
   }
 
   /** Adds a list's element or a map's value that was null. */

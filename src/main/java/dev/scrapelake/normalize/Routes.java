@@ -1,6 +1,5 @@
 package dev.scrapelake.normalize;
 
-import dev.scrapelake.read.Key;
 import dev.scrapelake.read.Tree;
 import dev.scrapelake.schema.Names;
 import java.util.ArrayList;
@@ -30,26 +29,30 @@ final class Routes {
     final List<Target> targets = new ArrayList<>();
     final Map<String, Step> inside = new HashMap<>();
 
-    // Caches of the routes of the keys inside, by key id.
-    @Nullable Key[] keys = new Key[0];
-    Route[] routes = new Route[0];
+    /** The routes of the keys inside, by their ids in one generation. */
+    @Nullable Route[] routes = new Route[0];
+
+    int generation;
 
     Step enter(String key) {
       return inside.computeIfAbsent(Names.fold(key), unused -> new Step());
     }
 
-    Route routeOf(Key key) {
-      int id = key.id();
-      if (id < keys.length && keys[id] == key) {
-        return routes[id];
+    Route routeOf(Tree tree, int member) {
+      int id = tree.keyId(member);
+      Route route = id < routes.length && generation == tree.keyGeneration() ? routes[id] : null;
+      return route != null ? route : learnRoute(tree, member);
+    }
+
+    private Route learnRoute(Tree tree, int member) {
+      if (generation != tree.keyGeneration()) {
+        generation = tree.keyGeneration();
+        routes = new Route[0];
       }
-      Route route = routeOf(key.text());
+      Route route = routeOf(tree.key(member).text());
+      int id = tree.keyId(member);
       if (id < CACHED_KEYS) {
-        if (id >= keys.length) {
-          keys = Arrays.copyOf(keys, 2 * id + 16);
-          routes = Arrays.copyOf(routes, keys.length);
-        }
-        keys[id] = key;
+        routes = id < routes.length ? routes : Arrays.copyOf(routes, 2 * id + 16);
         routes[id] = route;
       }
       return route;
@@ -161,7 +164,7 @@ final class Routes {
       spelled.clear();
     }
     for (int at = tree.first(object), end = tree.after(object); at < end; at = tree.after(at)) {
-      Route route = root.routeOf(tree.key(at));
+      Route route = root.routeOf(tree, at);
       int field = route.only;
       if (field >= 0 && chosen[field] == Tree.NONE) {
         chosen[field] = at;
@@ -227,7 +230,7 @@ final class Routes {
 
   private Route routeInside(Step step, int container, int value) {
     return tree.kind(container) == Tree.Kind.OBJECT
-        ? step.routeOf(tree.key(value))
+        ? step.routeOf(tree, value)
         : step.routeOf(Integer.toString(tree.index(value)));
   }
 
@@ -235,7 +238,7 @@ final class Routes {
   void rescueLeftovers(int object) {
     if (hasLeftovers) {
       for (int at = tree.first(object), end = tree.after(object); at < end; at = tree.after(at)) {
-        rescueUnlessChosen(root.routeOf(tree.key(at)), at);
+        rescueUnlessChosen(root.routeOf(tree, at), at);
       }
     }
   }

@@ -19,6 +19,7 @@ final class ScalarReader extends FieldReader {
   private final ValueReader parser;
   private final boolean isText;
   private final boolean hasNullValues;
+  private final boolean takesBooleans;
 
   /** The reader and the column of the currency that the record itself states. */
   private @Nullable ScalarReader currencyReader;
@@ -31,6 +32,7 @@ final class ScalarReader extends FieldReader {
     parser = ValueReader.of(field.type(), rules, setting.zone());
     isText = field.type() == Type.Primitive.STRING;
     hasNullValues = !rules.nullValues().isEmpty();
+    takesBooleans = field.type() == Type.Primitive.BOOLEAN && !hasNullValues;
   }
 
   /** Whether any text but an empty one goes to the column as it is. */
@@ -56,6 +58,9 @@ final class ScalarReader extends FieldReader {
     boolean isNumber = tree.isNumber(value);
     if (isNumber || tree.isWholeText(value)) {
       return parse(value, value, isNumber, into);
+    } else if (takesBooleans && tree.kind(value) == Tree.Kind.BOOLEAN) {
+      ((LongColumn) into).add(tree.to(value) - tree.from(value) == "true".length() ? 1 : 0);
+      return Fit.VALUE;
     }
     return readOdd(value, value, into);
   }

@@ -116,8 +116,7 @@ final class StructReader extends ContainerReader {
       Column column = record.field(field);
       Role role = roles[field];
       if ((role == Role.TEXT || role == Role.CURRENCY) && isCopied(field, value, role)) {
-        int from = tree.from(value);
-        ((BytesColumn) column).add(tree.bytes(value), from, tree.to(value) - from);
+        tree.copyText(value, (BytesColumn) column);
       } else if (!kept[field] && !put(field, role, value, record)) {
         return false;
       }

@@ -23,6 +23,7 @@ final class CsvHeader {
 
   private final boolean hasNumberedName;
   private Key[] keys = new Key[0];
+  private int generation = -1;
 
   /** {@code raw} is the row in the file's encoding, and {@code utf8} what that decoded to. */
   CsvHeader(byte delimiter, byte[] utf8, byte[] raw) {
@@ -43,7 +44,8 @@ final class CsvHeader {
 
   /** The keys of the header's columns. One with no name is called after its place. */
   Key[] keys(Keys known) {
-    if (keys.length == 0 || !known.holds(keys[0])) {
+    if (generation != known.generation) {
+      generation = known.generation;
       keys = new Key[names.size()];
       for (int cell = 0; cell < keys.length; cell++) {
         keys[cell] =

@@ -25,6 +25,10 @@ final class CsvRow {
     MALFORMED
   }
 
+  private static final long QUOTES = '"' * Words.ONES;
+  private static final long LINE_FEEDS = '\n' * Words.ONES;
+  private static final long RETURNS = '\r' * Words.ONES;
+
   final byte delimiter;
   private byte[] bytes = new byte[0];
   private int[] starts = new int[32];
@@ -56,6 +60,7 @@ final class CsvRow {
     innerLines = 0;
     int at = from;
     while (true) {
+      at = splitPlainCells(source, at, limit);
       int opening = skipPadding(at, limit);
       int closing = -1;
       if (opening < limit && source[opening] == '"') {
@@ -80,6 +85,33 @@ final class CsvRow {
       }
       at++;
     }
+  }
+
+  /**
+   * Adds the cells that have no quote and end with the delimiter, and returns where the next
+   * starts. No word's load waits for the cell before it, as it would in a search for each cell's
+   * end.
+   */
+  private int splitPlainCells(byte[] source, int from, int limit) {
+    long delimiters = delimiter * Words.ONES;
+    int cell = from;
+    for (int at = from; at + Long.BYTES <= limit; at += Long.BYTES) {
+      long word = Words.get(source, at);
+      long stops =
+          Words.matches(word, QUOTES)
+              | Words.matches(word, LINE_FEEDS)
+              | Words.matches(word, RETURNS);
+      long hits = Words.matches(word, delimiters) & (stops ^ (stops - 1));
+      for (; hits != 0; hits &= hits - 1) {
+        int cellEnd = at + Words.first(hits);
+        add(cell, cellEnd, false);
+        cell = cellEnd + 1;
+      }
+      if (stops != 0) {
+        break;
+      }
+    }
+    return cell;
   }
 
   /** Splits a row as RFC 4180 says or, failing that, its first line as it stands. */

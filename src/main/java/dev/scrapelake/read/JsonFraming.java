@@ -90,6 +90,7 @@ final class JsonFraming extends Framing {
     byte[] bytes = window.bytes;
     int start = window.at;
     int wellFormed = result == null ? start : tokenizer.stoppedAt();
+
     boolean isNested = result != null && tokenizer.depth() > 1;
     JsonRecovery recovery = new JsonRecovery(tokenizer, bytes, horizon(), !canGrow());
     int next = recovery.findEnd(start, wellFormed, indent, isNested);
@@ -125,12 +126,13 @@ final class JsonFraming extends Framing {
           "the record is nested more than "
               + Limits.DEPTH
               + " levels deep. Have the scraper write flatter records.");
-    } else if (wellFormed >= end) {
-      return Damage.unreadable(
-          "the record " + Damage.quote(bytes, window.at, end) + " is cut off.");
+
     } else if (!Utf8.isValidSoFar(bytes, window.at, Math.min(end, wellFormed + 1))) {
       // In Shift_JIS and its kin, half of a character can look like a backslash.
       return Damage.encoding("the record", window.encoding);
+    } else if (wellFormed >= end) {
+      return Damage.unreadable(
+          "the record " + Damage.quote(bytes, window.at, end) + " is cut off.");
     }
     return Damage.unreadable(
         "the record is not valid JSON from " + Damage.quote(bytes, wellFormed, end) + " on.");

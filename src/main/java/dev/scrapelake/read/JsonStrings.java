@@ -4,6 +4,7 @@ import java.util.HexFormat;
 
 /** Finds where a JSON string ends, checks its UTF-8, and decodes it only if it has escapes. */
 final class JsonStrings {
+  private static final long QUOTES = '"' * Words.ONES;
   private static final long BACKSLASHES = '\\' * Words.ONES;
   private static final long SPACES = ' ' * Words.ONES;
 
@@ -39,6 +40,19 @@ final class JsonStrings {
 
   JsonStrings(Tree tree) {
     this.tree = tree;
+  }
+
+  /** The closing quote of a string of plain ASCII that opens at {@code start}, or else -1. */
+  static int findPlainEnd(byte[] bytes, int start, int end) {
+    for (int at = start + 1; at + Long.BYTES <= end; at += Long.BYTES) {
+      long word = Words.get(bytes, at);
+      long stops = (belowZero(word, QUOTES) | word) & Words.HIGH_BITS;
+      if (stops != 0) {
+        int stop = at + Words.first(stops);
+        return bytes[stop] == '"' ? stop : -1;
+      }
+    }
+    return -1;
   }
 
   /**
@@ -84,9 +98,11 @@ final class JsonStrings {
 
   /** The lowest high bit marks the first quote, backslash or control character. */
   private static long stops(long word, long quotes) {
-    long below =
-        ((word ^ quotes) - Words.ONES) | ((word ^ BACKSLASHES) - Words.ONES) | (word - SPACES);
-    return below & ~word & Words.HIGH_BITS;
+    return belowZero(word, quotes) & ~word & Words.HIGH_BITS;
+  }
+
+  private static long belowZero(long word, long quotes) {
+    return ((word ^ quotes) - Words.ONES) | ((word ^ BACKSLASHES) - Words.ONES) | (word - SPACES);
   }
 
   private int decode(byte[] bytes, int start, int end) {
@@ -131,6 +147,8 @@ final class JsonStrings {
         if (plain != 0) {
           into[written++] = plain;
           at += 2;
+          continue;
+        } else if (Words.first(stops) > 0) {
           continue;
         }
         to = written;

@@ -144,32 +144,43 @@ final class JsonTokenizer extends UTF8StreamJsonParser {
       createChildArrayContext(0, 0);
     }
     int container = tree.add(isObject ? Tree.OBJECT : Tree.LIST, 0, 0, keyOrIndex, parent);
+    int end = _inputEnd;
     int size = 0;
     Key key = owner;
-    int at = skipSpace(start + 1);
+    int at = skipSpace(bytes, start + 1, end);
     while (!isClosing(bytes[at])) {
+      int place = size;
       if (isObject) {
         Key expected = size == 0 ? key.firstInside : key.following;
-        if (expected != null && expected.isAt(bytes, at, _inputEnd)) {
-          key = expected;
-        } else {
-          key = readKey(at, key, size == 0);
+        key =
+            expected != null && expected.isAt(bytes, at, end)
+                ? expected
+                : readKey(at, key, size == 0);
+        place = key.id();
+        at += key.length();
+        if (at == end || bytes[at] != ':') {
+          at = skipTo(':', at);
         }
-        at = skipSpace(at + key.length());
-        if (bytes[at] != ':') {
-          throw malformed(at);
-        }
-        at = skipSpace(at + 1);
+        at = skipSpace(bytes, at + 1, end);
       }
-      at = skipSpace(readValue(at, isObject ? key.id() : size, container, key));
+      int quote = bytes[at] == '"' ? JsonStrings.findPlainEnd(bytes, at, end) : -1;
+      if (quote >= 0) {
+        tree.add(sourceFlag, at + 1, quote, place, container);
+        at = quote + 1;
+      } else {
+        at = readValue(at, place, container, key);
+      }
       size++;
       if (tree.isFull()) {
         throw stop(Result.TOO_MANY_VALUES, at);
-      } else if (bytes[at] == ',') {
-        at = skipSpace(at + 1);
-      } else if (!isClosing(bytes[at])) {
-        throw malformed(at);
+      } else if (at == end || bytes[at] != ',') {
+        at = skipSpace(bytes, at, end);
+        if (isClosing(bytes[at])) {
+          break;
+        }
+        at = skipTo(',', at);
       }
+      at = skipSpace(bytes, at + 1, end);
     }
     stoppedAt = at;
     _inputPtr = at;
@@ -183,6 +194,21 @@ final class JsonTokenizer extends UTF8StreamJsonParser {
   }
 
   private Key readKey(int start, Key before, boolean isFirst) throws Stop {
+    int quote =
+        _inputBuffer[start] == '"' ? JsonStrings.findPlainEnd(_inputBuffer, start, _inputEnd) : -1;
+    Key key = quote < 0 ? null : tree.keys.find(_inputBuffer, start, quote + 1);
+    if (key == null) {
+      key = readRareKey(start);
+    }
+    if (key.isPlain && isFirst) {
+      before.firstInside = key;
+    } else if (key.isPlain) {
+      before.following = key;
+    }
+    return key;
+  }
+
+  private Key readRareKey(int start) throws Stop {
     boolean invalidBefore = strings.sawInvalidBytes;
     strings.sawInvalidBytes = false;
     int end = readString(start);
@@ -200,11 +226,6 @@ final class JsonTokenizer extends UTF8StreamJsonParser {
                   && (!strings.python || (strings.flags == 0 && _inputBuffer[start] == '"')));
     }
     strings.sawInvalidBytes |= invalidBefore;
-    if (key.isPlain && isFirst) {
-      before.firstInside = key;
-    } else if (key.isPlain) {
-      before.following = key;
-    }
     return key;
   }
 
@@ -297,8 +318,24 @@ final class JsonTokenizer extends UTF8StreamJsonParser {
   }
 
   /** Returns a place that has a byte: a record cannot end before its closing bracket. */
-  private int skipSpace(int from) throws Stop {
-    return from < _inputEnd && _inputBuffer[from] > ' ' ? from : skipSomeSpace(from);
+  private int skipSpace(byte[] bytes, int from, int end) throws Stop {
+    if (from + 1 < end) {
+      if (bytes[from] > ' ') {
+        return from;
+      } else if (bytes[from] == ' ' && bytes[from + 1] > ' ') {
+        // Python puts one after each comma and colon.
+        return from + 1;
+      }
+    }
+    return skipSomeSpace(from);
+  }
+
+  private int skipTo(char required, int from) throws Stop {
+    int at = skipSomeSpace(from);
+    if (_inputBuffer[at] != required) {
+      throw malformed(at);
+    }
+    return at;
   }
 
   private int skipSomeSpace(int from) throws Stop {

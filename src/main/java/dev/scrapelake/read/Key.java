@@ -32,8 +32,7 @@ public final class Key {
     neckMask = Words.mask(spelling.length - Long.BYTES);
   }
 
-  /** A small number to index a cache by. Another key may have it later, so compare the object. */
-  public int id() {
+  int id() {
     return id;
   }
 

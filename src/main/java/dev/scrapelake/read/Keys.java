@@ -18,15 +18,14 @@ final class Keys {
   private int count;
   private long bytesHeld;
 
+  /** Counts the fresh starts, after each of which ids mean other keys. */
+  int generation;
+
   /** Stands before the first key of a record. */
   final Key start = new Key(-1, "", new byte[0], false);
 
   Key get(int id) {
     return byId[id];
-  }
-
-  boolean holds(Key key) {
-    return key.id() < count && byId[key.id()] == key;
   }
 
   boolean isFull() {
@@ -73,6 +72,7 @@ final class Keys {
       count = 0;
       bytesHeld = 0;
       start.firstInside = null;
+      generation++;
     }
   }
 

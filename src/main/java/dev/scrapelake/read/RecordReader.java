@@ -210,8 +210,10 @@ public final class RecordReader implements Closeable {
       return found;
     }
     Content.Ending ending = ending();
-    if (ending == Content.Ending.COMPLETE || framing.isAtStop()) {
+    if (framing.isAtStop()) {
       return found;
+    } else if (ending == Content.Ending.COMPLETE) {
+      return window.endsInsideCharacter() ? Found.OPEN_END : found;
     } else if (ending == Content.Ending.TRUNCATED) {
       return Found.OPEN_END;
     }
@@ -225,6 +227,7 @@ public final class RecordReader implements Closeable {
 
   /** After {@link Found#OPEN_END}, takes what is left: a record, damage, or nothing. */
   public Found takeOpenEnd() throws IOException {
+    window.takeLastCharacter();
     boolean isTruncated = ending() == Content.Ending.TRUNCATED;
     if (isTruncated && (framing == null || framing.position() == window.position(window.end))) {
       notes.add(uri + " is a cut-off archive: records may be missing at its end.");

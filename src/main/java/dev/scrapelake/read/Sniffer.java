@@ -76,7 +76,7 @@ final class Sniffer {
     int first = Words.skipSpace(bytes, text, end);
     if (first == end) {
       return isWhole ? new Blank() : new Json();
-    } else if (startsAsJson(first) || hasJsonLines(first)) {
+    } else if (startsAsJson(first) || hasJsonLines(first) || hasObjectsInARow(first)) {
       return new Json();
     } else if (isWhole && end < Integer.BYTES && bytes[0] < '0') {
       // Perhaps the start of a byte order mark or of an archive.
@@ -96,7 +96,11 @@ final class Sniffer {
       return true;
     } else if (bytes[at] == '{') {
       int next = Words.skipSpace(bytes, at + 1, end);
-      return next == end || bytes[next] == '"' || bytes[next] == '\'' || bytes[next] == '}';
+      return bytes[start] == '['
+          || next == end
+          || bytes[next] == '"'
+          || bytes[next] == '\''
+          || bytes[next] == '}';
     }
     return bytes[start] == '['
         && (bytes[at] == ']'
@@ -128,6 +132,16 @@ final class Sniffer {
       line = Words.skipSpace(bytes, Words.findLineEnd(bytes, stop, end), end);
     }
     return (endsWithObject && covered > 0) || covered > (end - first) / 2;
+  }
+
+  /** Whether the first line is a JSON array that has lost its start. No header looks so. */
+  private boolean hasObjectsInARow(int first) {
+    int lineEnd = Words.findLineEnd(bytes, first, end);
+    if (bytes[first] == '<' || Words.find(bytes, first, lineEnd, '{') == lineEnd) {
+      return false;
+    }
+    String line = new String(bytes, first, lineEnd - first, StandardCharsets.ISO_8859_1);
+    return !line.contains("\"\":") && (line.contains("},{\"") || line.contains("}, {\""));
   }
 
   private boolean endsRecord(int after) {

@@ -21,6 +21,8 @@ final class Transcoder {
   /** The room that {@link #read} needs to be sure of progress. */
   static final int MIN_ROOM = 16;
 
+  private static final byte INVALID = (byte) 0xFF;
+
   private static final int STEP = 8192;
 
   private final CharsetDecoder decoder;
@@ -59,17 +61,28 @@ final class Transcoder {
     return isDone;
   }
 
+  /** Whether the bytes ended inside a character. */
+  boolean hasRest() {
+    return isDone && raw.hasRemaining();
+  }
+
+  /** Consumes that part of a character, and returns what stands for it. There is room for it. */
+  byte takeRest() {
+    raw.position(raw.limit());
+    return INVALID;
+  }
+
   /** Fills {@code text} from a place on, and returns the new end. */
   int read(byte[] text, int from) throws IOException {
     ByteBuffer into = ByteBuffer.wrap(text, from, text.length - from);
     while (!isDone && into.remaining() >= MIN_ROOM) {
       boolean isLast = content == null || content.ending() != null;
-      characters.clear().limit(Math.min(STEP, into.remaining() / 3));
-      boolean wantsBytes = decoder.decode(raw, characters, isLast).isUnderflow();
+      characters.clear().limit(Math.min(STEP, into.remaining() / 3 - 1));
+      boolean wantsBytes = decoder.decode(raw, characters, false).isUnderflow();
       characters.flip();
       while (encoder.reset().encode(characters, into, true).isError()) {
         characters.get();
-        into.put((byte) 0xFF);
+        into.put(INVALID);
       }
       isDone = wantsBytes && isLast;
       if (wantsBytes && !isLast) {
@@ -95,7 +108,7 @@ final class Transcoder {
   /** The place in {@link #raw} of a place in the window, which ends at {@code end}. */
   int locate(byte[] text, int place, int end) {
     if (place == end && isDone) {
-      return raw.limit();
+      return raw.position();
     } else if (place < trailingText) {
       trailingText = 0;
       trailingRaw = 0;

@@ -2,6 +2,7 @@ package dev.scrapelake.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scrapelake.batch.BytesColumn;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,7 @@ public final class Tree {
   private static final int PARENT = 4;
   private static final int INTS = 5;
 
+  private static final int SHORT_TEXT = 32;
   private static final int FIRST_CAPACITY = 1024;
   private static final int KEPT_CAPACITY = 4 << 20;
 
@@ -106,6 +108,20 @@ public final class Tree {
     return new String(bytes(scalar), from(scalar), to(scalar) - from(scalar), UTF_8);
   }
 
+  /** Adds a whole text to a column. */
+  public void copyText(int text, BytesColumn into) {
+    byte[] bytes = bytes(text);
+    int from = from(text);
+    int length = to(text) - from;
+    if (length > SHORT_TEXT || from + SHORT_TEXT > bytes.length) {
+      into.add(bytes, from, length);
+      return;
+    }
+    // Copying a fixed amount spares the branches on the length.
+    System.arraycopy(bytes, from, into.roomFor(SHORT_TEXT), into.end(), SHORT_TEXT);
+    into.endValue(length);
+  }
+
   public int size(int container) {
     return values[container + FROM];
   }
@@ -122,6 +138,15 @@ public final class Tree {
   /** The key of a value in an object. */
   public Key key(int member) {
     return keys.get(values[member + KEY]);
+  }
+
+  /** A small number for a value's key, to index a cache by while {@link #keyGeneration} lasts. */
+  public int keyId(int member) {
+    return values[member + KEY];
+  }
+
+  public int keyGeneration() {
+    return keys.generation;
   }
 
   /** The place of a value in a list, from 0. */

@@ -54,6 +54,9 @@ final class Utf8 {
   private static int run(byte[] bytes, int from, int to) {
     long state = WHOLE;
     int at = from;
+    while (at + 4 * Long.BYTES <= to && isAscii(bytes, at)) {
+      at += 4 * Long.BYTES;
+    }
     for (; at + Long.BYTES <= to; at += Long.BYTES) {
       long word = Words.get(bytes, at);
       if ((word & Words.HIGH_BITS) != 0 || (state & STATE_BITS) != WHOLE) {
@@ -66,6 +69,12 @@ final class Utf8 {
       state = ROWS[bytes[at] & 0xFF] >>> state;
     }
     return (int) state & STATE_BITS;
+  }
+
+  /** Of four words. */
+  private static boolean isAscii(byte[] bytes, int at) {
+    long all = Words.get(bytes, at) | Words.get(bytes, at + 8);
+    return ((all | Words.get(bytes, at + 16) | Words.get(bytes, at + 24)) & Words.HIGH_BITS) == 0;
   }
 
   /** Writes a code point, or half of a surrogate pair as if it were one. Returns its end. */

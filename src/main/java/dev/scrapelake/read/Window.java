@@ -52,6 +52,7 @@ final class Window {
       reset(new byte[3 * whole.length + 2 * Transcoder.MIN_ROOM], charset, 0);
       transcoder = new Transcoder(charset, whole, null);
       end = transcoder.read(bytes, 0);
+      takeLastCharacter();
     }
     isLast = true;
   }
@@ -96,6 +97,18 @@ final class Window {
     } else {
       end = transcoder.read(bytes, kept);
       isLast = transcoder.isDone();
+    }
+  }
+
+  /** Whether a character that is only partly written comes after {@link #end}. */
+  boolean endsInsideCharacter() {
+    return transcoder != null && transcoder.hasRest();
+  }
+
+  /** Gives up waiting for such a character, which makes its record invalid. */
+  void takeLastCharacter() {
+    if (transcoder != null && transcoder.hasRest()) {
+      bytes[end++] = transcoder.takeRest();
     }
   }
 

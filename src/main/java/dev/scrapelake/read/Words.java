@@ -39,6 +39,12 @@ final class Words {
     return count >= Long.BYTES ? -1 : (1L << (Math.max(count, 0) * Byte.SIZE)) - 1;
   }
 
+  /** The high bits of the bytes that are the same in two words. */
+  static long matches(long word, long other) {
+    long difference = word ^ other;
+    return ~(((difference & ~HIGH_BITS) + ~HIGH_BITS) | difference) & HIGH_BITS;
+  }
+
   /** Which byte the first high bit is in. */
   static int first(long hits) {
     return Long.numberOfTrailingZeros(hits) >>> 3;

@@ -518,11 +518,11 @@
                       </excludes>
                     </filter>
                     <filter>
-                      <!-- The rest is for Flink SQL, which would find it through a service file. -->
+                      <!-- It would offer Flink SQL a format whose libraries are left out. -->
                       <artifact>org.apache.flink:flink-parquet</artifact>
-                      <includes>
-                        <include>org/apache/flink/formats/parquet/Parquet*</include>
-                      </includes>
+                      <excludes>
+                        <exclude>META-INF/services/**</exclude>
+                      </excludes>
                     </filter>
                   </filters>
                   <transformers>

@@ -103,10 +103,7 @@ final class FlinkCluster implements AutoCloseable {
   void startTaskManager() throws IOException {
     TaskExecutorProcessSpec memory = TaskExecutorProcessUtils.processSpecFromConfig(settings);
     List<String> options = words(ProcessMemoryUtils.generateJvmParametersStr(memory));
-    options.add("-Dlog4j.configurationFile=" + conf.resolve("log4j.properties"));
-    options.add(
-        "-Dlog.file="
-            + Child.LOGS.resolve("taskmanager-" + restPort + "-" + System.nanoTime() + ".log"));
+    options.addAll(logToFile("taskmanager"));
     List<String> arguments = words(TaskExecutorProcessUtils.generateDynamicConfigsStr(memory));
     arguments.addAll(List.of("--configDir", conf.toString()));
     taskManagers.add(
@@ -120,7 +117,7 @@ final class FlinkCluster implements AutoCloseable {
   /** Starts the {@code flink} command. */
   Child flink(Object... arguments) {
     return java(
-        "flink-" + arguments[0], logToConsole(), "client.cli.CliFrontend", List.of(arguments));
+        "flink-" + arguments[0], logToFile("client"), "client.cli.CliFrontend", List.of(arguments));
   }
 
   /** Runs {@code flink run --detached} with these arguments, and returns the job's id. */
@@ -166,6 +163,12 @@ final class FlinkCluster implements AutoCloseable {
     if (jobManager != null) {
       jobManager.kill();
     }
+  }
+
+  private List<String> logToFile(String name) {
+    return List.of(
+        "-Dlog4j.configurationFile=" + conf.resolve("log4j.properties"),
+        "-Dlog.file=" + Child.LOGS.resolve(name + "-" + System.nanoTime() + ".log"));
   }
 
   private List<String> logToConsole() {

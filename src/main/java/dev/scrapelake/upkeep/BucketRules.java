@@ -27,6 +27,8 @@ public final class BucketRules {
   private BucketRules() {}
 
   /**
+   * What came of applying a rule.
+   *
    * @param changed false if the bucket had the rule already
    * @param kept the number of other rules
    * @param warnings on other rules that reach into the dataset

@@ -27,9 +27,11 @@ final class Forgetting {
   private Forgetting() {}
 
   /**
+   * Returns the keys that it has forgotten.
+   *
    * @param unreadable damaged and archived files. Counts that may be theirs stay in the totals
    */
-  static void commit(Dataset dataset, Set<String> missing, Set<String> unreadable)
+  static List<String> commit(Dataset dataset, Set<String> missing, Set<String> unreadable)
       throws IOException {
     Tally totals = dataset.state().totals();
     List<DataFile> files = dataset.state().files();
@@ -54,7 +56,7 @@ final class Forgetting {
         .forEach(rest::subtract);
 
     Commit commit = new Commit();
-    commit.removed.addAll(missing);
+    gone.forEach(file -> commit.removed.add(file.key()));
     commit.undone.add(lost);
     commit.undone.rescued = share(rest.rescued, unknown.written, lost.written);
     rest.rejectedByCode.forEach(
@@ -68,6 +70,7 @@ final class Forgetting {
     gone.forEach(
         file -> openEnds.in(file).forEach(end -> commit.openEnds.add(end.movedTo(null, 0))));
     dataset.forget(commit);
+    return commit.removed;
   }
 
   /** How many of some rows were certainly in the lost files. */

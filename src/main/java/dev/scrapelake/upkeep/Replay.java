@@ -3,10 +3,8 @@ package dev.scrapelake.upkeep;
 import dev.scrapelake.UserError;
 import dev.scrapelake.batch.Reject;
 import dev.scrapelake.batch.Tally;
-import dev.scrapelake.dataset.Conflict;
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.Dataset;
-import dev.scrapelake.dataset.Fenced;
 import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.dataset.Run;
 import dev.scrapelake.normalize.Normalizer;
@@ -14,7 +12,6 @@ import dev.scrapelake.normalize.ReadOptions;
 import dev.scrapelake.normalize.RejectCodes;
 import dev.scrapelake.schema.FeedSchema;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -24,9 +21,6 @@ import java.util.function.Predicate;
  * something to change, so a replay with nothing to do writes nothing and stops no compaction.
  */
 public final class Replay {
-  /** A command beside this one may replace a file that is being read. */
-  private static final int ATTEMPTS = 3;
-
   private final Dataset dataset;
   private final Rules rules;
   private final boolean dryRun;
@@ -54,11 +48,6 @@ public final class Replay {
     Normalizer normalizer() {
       return new Normalizer(schema, options, partitioning.folderColumns());
     }
-  }
-
-  /** Work that is planned on the dataset's state as it is when called. */
-  private interface Attempt<T> {
-    T make() throws IOException;
   }
 
   /** Work that stages files and commits them, the last time with {@link Commit#last}. */
@@ -111,33 +100,13 @@ public final class Replay {
   }
 
   private Rejects rejects(Predicate<Reject> wanted) throws IOException {
-    return persist(() -> RejectReplay.run(dataset, rules, wanted, dryRun));
+    return Attempts.make(dataset, () -> RejectReplay.run(dataset, rules, wanted, dryRun));
   }
 
   /** Rewrites the data files in which a rescued value now fits a column. */
   public Refills rescued() throws IOException {
     RescuedReplay replay = new RescuedReplay(dataset, rules, dryRun);
-    return persist(replay::run);
-  }
-
-  private <T> T persist(Attempt<T> attempt) throws IOException {
-    for (int made = 1; ; made++) {
-      long sequence = dataset.state().sequence();
-      try {
-        return attempt.make();
-      } catch (Conflict | NoSuchFileException e) {
-        dataset.refresh();
-        if (!(e instanceof Fenced) && made < ATTEMPTS && dataset.state().sequence() > sequence) {
-          continue;
-        } else if (e instanceof NoSuchFileException missing) {
-          throw new UserError(
-              missing.getFile()
-                  + " is missing. Put it back, or accept its loss with verify --forget-missing.",
-              e);
-        }
-        throw e;
-      }
-    }
+    return Attempts.make(dataset, replay::run);
   }
 
   /** After a failure the run is ended if the store allows; if not, the next run cleans up. */

@@ -51,6 +51,8 @@ public record StorageCost(
   public record Share(long files, long bytes) {}
 
   /**
+   * Prices all of a dataset's files, under rules that end at {@code coldest}.
+   *
    * @param prices per gigabyte and month, where they are not the list prices
    */
   public static StorageCost of(

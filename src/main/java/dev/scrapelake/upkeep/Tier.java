@@ -3,6 +3,7 @@ package dev.scrapelake.upkeep;
 import dev.scrapelake.store.StoredFile;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,6 @@ public enum Tier {
 
   /** The tiers that the rules move files to. */
   static List<Tier> downTo(Tier coldest) {
-    return List.of(values()).subList(1, coldest.ordinal() + 1);
+    return List.copyOf(EnumSet.range(STANDARD_IA, coldest));
   }
 }

@@ -29,6 +29,8 @@ import java.util.TreeMap;
  */
 public final class Verification {
   /**
+   * What was found, and what the log says that the dataset holds.
+   *
    * @param entries in the log
    * @param files of rows and of rejects that the log names
    * @param archived files whose size alone was checked, as they must be restored to be read
@@ -57,6 +59,8 @@ public final class Verification {
   }
 
   /**
+   * Checks the dataset in a store, which stays open.
+   *
    * @param deep whether to read every page, and not only the footers
    * @param forgetMissing whether to take missing files out of the log
    */
@@ -159,15 +163,14 @@ public final class Verification {
   }
 
   private List<String> forgetMissing() throws IOException {
-    List<String> missing = subjects(Kind.MISSING);
+    Set<String> missing = Set.copyOf(subjects(Kind.MISSING));
     if (missing.isEmpty()) {
-      return missing;
+      return List.of();
     }
     Set<String> unreadable = new HashSet<>(subjects(Kind.DAMAGED));
     listed.values().stream().filter(Tier::isArchived).forEach(file -> unreadable.add(file.key()));
-    Forgetting.commit(dataset, Set.copyOf(missing), unreadable);
     problems.removeIf(problem -> problem.kind() == Kind.MISSING);
-    return missing;
+    return Attempts.make(dataset, () -> Forgetting.commit(dataset, missing, unreadable));
   }
 
   private List<String> subjects(Kind kind) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Fenced;
 import dev.scrapelake.normalize.ReadOptions;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.store.StorageSettings;
@@ -268,6 +269,24 @@ class ReplayITCase {
         .containsOnly(MENDED);
     assertThat(Duck.query("SELECT count(*) FROM " + filesOf(copies, "rejects") + " GROUP BY fault"))
         .containsOnly(List.of("8"));
+  }
+
+  @Test
+  void ofTwoReplaysAtOnceOnlyOneAddsTheRows() throws IOException {
+    Shop.interruptAtEachMoment(
+        lake,
+        copy -> Cli.succeed("replay", copy, "--encoding", "latin1"),
+        store -> {
+          try {
+            Replay.ofEncodingRejects(Dataset.open(store), "latin1");
+          } catch (Fenced e) {
+            assertThat(e).hasMessageContaining("taken over");
+          }
+          Verification.Report report =
+              Verification.of(Shop.store(Path.of(store.uri(""))), false, false);
+          assertThat(report.problems()).isEmpty();
+          assertThat(List.of(report.rows(), report.rejects())).containsExactly(43L, 16L);
+        });
   }
 
   @Test

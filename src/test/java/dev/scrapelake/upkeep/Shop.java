@@ -15,11 +15,16 @@ import dev.scrapelake.testing.Cli;
 import dev.scrapelake.testing.Duck;
 import dev.scrapelake.testing.S3Server;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
@@ -150,6 +155,42 @@ final class Shop {
   static LogState state(Path lake) throws IOException {
     try (Dataset dataset = Dataset.open(store(lake))) {
       return dataset.state();
+    }
+  }
+
+  /** A command under test. */
+  interface Command {
+    void run(Store store) throws IOException;
+  }
+
+  /**
+   * Runs a command on copies of a dataset, with another cutting in before each storage call in
+   * turn.
+   */
+  static void interruptAtEachMoment(Path lake, Consumer<Path> other, Command command)
+      throws IOException {
+    AtomicInteger callsLeft = new AtomicInteger();
+    for (int moment = 1; callsLeft.get() <= 0; moment++) {
+      Path copy = copy(lake, lake.resolveSibling("moment-" + moment));
+      Store real = store(copy);
+      callsLeft.set(moment);
+      InvocationHandler calls =
+          (proxy, method, arguments) -> {
+            if (method.getName().equals("concurrency")) {
+              return 1;
+            } else if (!method.getName().equals("uri") && callsLeft.decrementAndGet() == 0) {
+              other.accept(copy);
+            }
+            try {
+              return method.invoke(real, arguments);
+            } catch (InvocationTargetException e) {
+              throw e.getCause();
+            }
+          };
+      command.run(
+          (Store)
+              Proxy.newProxyInstance(
+                  Shop.class.getClassLoader(), new Class<?>[] {Store.class}, calls));
     }
   }
 

@@ -20,13 +20,11 @@ import dev.scrapelake.testing.Duck;
 import dev.scrapelake.testing.FaultyStore;
 import dev.scrapelake.testing.S3Server;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.BeforeEach;
@@ -281,29 +279,10 @@ class VerifyITCase {
   @Test
   void filesReplacedAtAnyMomentRaiseNoAlarm() throws IOException {
     Path schema = Files.writeString(folder.resolve("corrected.avsc"), Shop.CORRECTED);
-    AtomicInteger callsLeft = new AtomicInteger();
-    for (int moment = 1; callsLeft.get() <= 0; moment++) {
-      Path copy = Shop.copyTo(folder.resolve("copy-" + moment));
-      Store real = Shop.store(copy);
-      callsLeft.set(moment);
-      Store interrupted =
-          (Store)
-              Proxy.newProxyInstance(
-                  getClass().getClassLoader(),
-                  new Class<?>[] {Store.class},
-                  (proxy, method, arguments) -> {
-                    if (!method.getName().equals("uri") && callsLeft.decrementAndGet() == 0) {
-                      Cli.succeed("replay", copy, "--schema", schema, "--rescued");
-                    }
-                    return method.invoke(real, arguments);
-                  });
-
-      assertThat(Verification.of(interrupted, false, true))
-          .as("at call %d", moment)
-          .satisfies(
-              report -> assertThat(report.problems()).isEmpty(),
-              report -> assertThat(report.forgotten()).isEmpty());
-    }
+    Shop.interruptAtEachMoment(
+        lake,
+        copy -> Cli.succeed("replay", copy, "--schema", schema, "--rescued"),
+        store -> assertThat(Verification.of(store, false, false).problems()).isEmpty());
   }
 
   @Test

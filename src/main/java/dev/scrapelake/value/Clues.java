@@ -2,7 +2,9 @@ package dev.scrapelake.value;
 
 import dev.scrapelake.batch.LongColumn;
 import dev.scrapelake.schema.ReadingRules;
+import dev.scrapelake.schema.Type;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +14,8 @@ public final class Clues {
    * How an amount is written.
    *
    * @param wholeDigits digits before the decimal point, with an open separator taken for thousands
-   * @param decimals places after the decimal point, with zeros at the end and unless it is open
+   * @param decimals places as written, or 0 if the separator is open
+   * @param neededDecimals places that hold the value, less the noise of a binary float
    * @param separator the decimal separator that the text shows, or 0
    * @param open the separator of a text such as {@code 1.234}, or 0
    * @param hasSuffix whether it has an exponent, or a magnitude such as {@code k}
@@ -20,10 +23,12 @@ public final class Clues {
   public record Amount(
       int wholeDigits,
       int decimals,
+      int neededDecimals,
       char separator,
       char open,
       @Nullable String currency,
       boolean hasWords,
+      boolean hasLeadingZero,
       boolean hasSuffix) {}
 
   /**
@@ -42,6 +47,7 @@ public final class Clues {
   private final AmountParser amounts = new AmountParser();
   private final TimeReader times = new TimeReader(false, ReadingRules.NONE, ZoneOffset.UTC);
   private final WordReader booleans = WordReader.ofBooleans(ReadingRules.NONE);
+  private final DecimalReader cents = new DecimalReader(new Type.Decimal(18, 2), ReadingRules.NONE);
   private final LongColumn scratch = new LongColumn();
 
   /** Whether the text is null in any column that is not text. */
@@ -65,10 +71,12 @@ public final class Clues {
     return new Amount(
         Math.max(wholeDigits, 0),
         figure.open == 0 ? Math.max(value.scale(), 0) : 0,
+        figure.open == 0 && value.scale() > 0 ? neededDecimals(value) : 0,
         (char) figure.decimalSeparator,
         (char) figure.open,
         amounts.currency == null ? null : amounts.currency.name(),
         amounts.hasWords,
+        figure.padded,
         figure.hasExponent || amounts.hasMagnitude);
   }
 
@@ -87,6 +95,16 @@ public final class Clues {
         relative,
         times.written().shownOrder,
         needsOrder);
+  }
+
+  /** Whether an amount can be read with no rule in a column of two decimals. */
+  public boolean fitsTwoDecimals(byte[] utf8) {
+    return readBy(cents, utf8) == Outcome.EXACT;
+  }
+
+  private static int neededDecimals(BigDecimal value) {
+    BigDecimal meant = value.scale() > 8 ? value.round(new MathContext(14)) : value;
+    return Math.max(meant.stripTrailingZeros().scale(), 0);
   }
 
   private Outcome readBy(ValueReader reader, byte[] utf8) {

@@ -34,6 +34,12 @@ public final class Currencies {
     return named(text) != null;
   }
 
+  /** Whether prices in a currency, given as its code, sign or name, have three decimals. */
+  public static boolean hasThreeDecimals(String currency) {
+    CurrencyMark mark = named(currency);
+    return mark != null && Tables.hasThree(mark.notation());
+  }
+
   static Lexicon.@Nullable Listing<CurrencyMark> find(Text text, int at) {
     return Tables.MARKS.find(text, at);
   }

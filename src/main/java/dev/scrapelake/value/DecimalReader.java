@@ -20,7 +20,7 @@ final class DecimalReader extends NumberReader {
   }
 
   @Override
-  Outcome add(Numeral number, boolean hasWords, Column into) {
+  Outcome add(Numeral number, boolean saysMore, Column into) {
     long unscaled = number.scaled(type.scale());
     if (unscaled > -limit && unscaled < limit) {
       if (into instanceof LongColumn column) {

@@ -21,6 +21,10 @@ final class Figure {
 
   int decimals;
   boolean hasExponent;
+
+  /** Whether a zero stands before another digit, as in a code. */
+  boolean padded;
+
   boolean groupedBySpace;
 
   /** Whether a space follows the decimal separator, as where a page raises the cents. */
@@ -63,6 +67,7 @@ final class Figure {
     open = decimals == 3 && point > start && point - start <= 3 && utf8[start] != '0' ? '.' : 0;
     decimalSeparator = point < 0 || open != 0 ? 0 : '.';
     hasExponent = false;
+    padded = utf8[start] == '0' && (point < 0 ? to : point) - start > 1;
     return true;
   }
 
@@ -87,6 +92,7 @@ final class Figure {
       i += step;
     } while (step > 0);
     int end = readExponent(text, i);
+    padded = text.at(start) == '0' && lengths[0] > 1;
     return interpret(text.at(start) == '0') ? end : MALFORMED;
   }
 

@@ -26,13 +26,13 @@ final class FloatReader extends NumberReader {
   }
 
   @Override
-  Outcome add(Numeral number, boolean hasWords, Column into) {
+  Outcome add(Numeral number, boolean saysMore, Column into) {
     double size = nearest(number);
     if (Double.isInfinite(size) || (size == 0 && !number.isZero())) {
       return misfit("is outside the range of " + (isDouble ? "double" : "float"));
     }
     store(number.negative ? -size : size, into);
-    return hasWords || losesDigits(number, size) ? Outcome.CHANGED : Outcome.EXACT;
+    return saysMore || losesDigits(number, size) ? Outcome.CHANGED : Outcome.EXACT;
   }
 
   @Override

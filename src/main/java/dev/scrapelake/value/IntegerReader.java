@@ -15,7 +15,7 @@ final class IntegerReader extends NumberReader {
   }
 
   @Override
-  Outcome add(Numeral number, boolean hasWords, Column into) {
+  Outcome add(Numeral number, boolean saysMore, Column into) {
     long value = number.scaled(0);
     boolean wide =
         value == Numeral.TOO_WIDE && !BigInteger.valueOf(value).equals(number.scaledWide(0));
@@ -25,7 +25,7 @@ final class IntegerReader extends NumberReader {
       return misfit("is not a whole number");
     }
     ((LongColumn) into).add(value);
-    return hasWords ? Outcome.CHANGED : Outcome.EXACT;
+    return saysMore ? Outcome.CHANGED : Outcome.EXACT;
   }
 
   @Override

@@ -34,8 +34,10 @@ abstract sealed class NumberReader extends ValueReader
     }
   }
 
-  /** Adds the number to the column. {@code hasWords} says that the text held more than it. */
-  abstract Outcome add(Numeral number, boolean hasWords, Column into);
+  /**
+   * Adds the number to the column. {@code saysMore} is set if the text has words or leading zeros.
+   */
+  abstract Outcome add(Numeral number, boolean saysMore, Column into);
 
   /** Deals with a text in which there is no amount. */
   Outcome addOther(Text text, String problem, Column into) {
@@ -61,7 +63,7 @@ abstract sealed class NumberReader extends ValueReader
         return settled;
       }
     }
-    return add(amount.figure.value, amount.hasWords, into);
+    return add(amount.figure.value, amount.hasWords || amount.figure.padded, into);
   }
 
   private Outcome settle(RecordFacts facts) {

@@ -1,0 +1,98 @@
+package dev.scrapelake.infer;
+
+import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.Names;
+import dev.scrapelake.schema.ReadingRules;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Gives the keys of one record names in snake case, no two of which match each other. */
+final class ColumnNames {
+  private static final int MAX_LENGTH = 120;
+
+  private final List<String> dateFolders;
+  private final Set<String> taken = new HashSet<>();
+  private final List<String> renamed = new ArrayList<>();
+
+  ColumnNames(List<String> dateFolders) {
+    this.dateFolders = dateFolders;
+  }
+
+  /** The input key that a drafted field reads. */
+  static String keyOf(Field field) {
+    return field.rules().from().isEmpty() ? field.name() : field.rules().from().get(0);
+  }
+
+  static Field reading(Field field, List<String> from) {
+    ReadingRules rules = new ReadingRules(from, null, null, List.of(), null, null, List.of());
+    return withRules(field, rules);
+  }
+
+  /** The field with some rules laid over its own. */
+  static Field withRules(Field field, ReadingRules rules) {
+    return new Field(field.name(), field.type(), true, rules.over(field.rules()), field.bySource());
+  }
+
+  /** The names for some keys, in their order. */
+  List<String> choose(List<String> keys) {
+    String[] names = new String[keys.size()];
+    // A key that is a good name already keeps it, whatever stands before it.
+    for (int pass = 0; pass < 3; pass++) {
+      for (int i = 0; i < names.length; i++) {
+        String name = Names.snakeCase(keys.get(i));
+        boolean usable =
+            !name.isEmpty() && name.length() <= MAX_LENGTH && !dateFolders.contains(name);
+        if (names[i] != null) {
+          continue;
+        } else if (pass == 2) {
+          names[i] = substitute(name, i);
+        } else if (usable
+            && (pass == 1 || name.equals(keys.get(i)))
+            && taken.add(Names.fold(name))) {
+          names[i] = name;
+        }
+      }
+    }
+    return List.of(names);
+  }
+
+  /** What a field of this name needs as its {@code from} to read a key, and no other. */
+  List<String> from(String name, String key) {
+    boolean contested = taken.contains(Names.fold(key) + 2) && !name.equals(key);
+    return contested || !Names.fold(name).equals(Names.fold(key)) ? List.of(key) : List.of();
+  }
+
+  /** A name like the one wanted that no other column has. */
+  String unused(String wanted) {
+    String name = wanted;
+    for (int number = 2; !taken.add(Names.fold(name)); number++) {
+      name = wanted + "_" + number;
+    }
+    return name;
+  }
+
+  boolean isTaken(String name) {
+    return taken.contains(Names.fold(name));
+  }
+
+  /** Sentences on the columns that a partition would have hidden. */
+  List<String> renamed() {
+    return renamed;
+  }
+
+  private String substitute(String name, int index) {
+    if (!dateFolders.contains(name)) {
+      return unused(name.isEmpty() || name.length() > MAX_LENGTH ? "column_" + (index + 1) : name);
+    }
+    String other = unused("item_" + name);
+    renamed.add(
+        "Field \""
+            + name
+            + "\" is named \""
+            + other
+            + "\", as the partition of that name would hide it.");
+    return other;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.scrapelake.infer;
+
+import dev.scrapelake.infer.SchemaDraft.Drafted;
+import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.Names;
+import dev.scrapelake.schema.ReadingRules;
+import dev.scrapelake.schema.Type;
+import dev.scrapelake.schema.Type.Primitive;
+import dev.scrapelake.value.Currencies;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each price the column for its currency: one that the record has, or a new one. */
+final class CurrencyColumns {
+  private static final List<String> NAMES =
+      List.of(
+          "currency",
+          "currencycode",
+          "pricecurrency",
+          "currencyid",
+          "currencysymbol",
+          "währung",
+          "waehrung",
+          "devise",
+          "moneda",
+          "moeda",
+          "valuta",
+          "waluta",
+          "валюта");
+
+  private CurrencyColumns() {}
+
+  static List<Field> addTo(List<Drafted> drafted, ColumnNames names) {
+    List<Field> fields = new ArrayList<>();
+    Map<Set<String>, String> added = new HashMap<>();
+    for (Drafted one : drafted) {
+      Field field = one.field();
+      Set<String> found = one.scalars().currencies;
+      String column = field.type() instanceof Type.Decimal ? stated(one, drafted) : null;
+      boolean needsOne = field.type() instanceof Type.Decimal && column == null && !found.isEmpty();
+      // Prices that are all in the same one currency can share a column.
+      boolean isNew = needsOne && (found.size() > 1 || !added.containsKey(found));
+      if (isNew) {
+        added.put(
+            found,
+            names.unused(names.isTaken("currency") ? field.name() + "_currency" : "currency"));
+      }
+      column = needsOne ? added.get(found) : column;
+      fields.add(
+          ColumnNames.withRules(
+              field, new ReadingRules(List.of(), null, null, List.of(), null, column, List.of())));
+      if (isNew && column != null) {
+        fields.add(Field.optional(column, Primitive.STRING));
+      }
+    }
+    return fields;
+  }
+
+  /** The record's own currency column, unless this price is plainly in another currency. */
+  private static @Nullable String stated(Drafted price, List<Drafted> siblings) {
+    String own = Names.fold(price.field().name());
+    for (String name :
+        Stream.concat(Stream.of(own + "currency", "currency" + own), NAMES.stream()).toList()) {
+      for (Drafted sibling : siblings) {
+        if (sibling.field().type() == Primitive.STRING
+            && Names.fold(sibling.field().name()).equals(name)) {
+          return agrees(price.scalars().currencies, sibling.scalars().spellings)
+              ? sibling.field().name()
+              : null;
+        }
+      }
+    }
+    return null;
+  }
+
+  private static boolean agrees(Set<String> found, Set<String> stated) {
+    if (found.isEmpty() || stated.isEmpty()) {
+      return true;
+    }
+    // A price converted to one currency stands beside a column of many.
+    return found.size() == 1
+        ? stated.stream()
+            .noneMatch(currency -> Currencies.contradicts(found.iterator().next(), currency))
+        : found.stream()
+            .anyMatch(
+                mark ->
+                    stated.stream().anyMatch(currency -> !Currencies.contradicts(mark, currency)));
+  }
+}

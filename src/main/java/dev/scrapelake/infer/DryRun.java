@@ -1,0 +1,108 @@
+package dev.scrapelake.infer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.scrapelake.ByteSource;
+import dev.scrapelake.batch.BytesColumn;
+import dev.scrapelake.batch.Reject;
+import dev.scrapelake.batch.Rows;
+import dev.scrapelake.batch.StructColumn;
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.normalize.FileScan;
+import dev.scrapelake.normalize.Normalizer;
+import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.read.Tree;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.schema.Field;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a feed as ingest would, writes nothing, and tells what became of each field. */
+public final class DryRun {
+  /** Longer keys are data, and belong to no field. */
+  private static final int MAX_STEPS = 64;
+
+  private final Tally tally = new Tally();
+  private final Rows rows;
+  private final FieldCount record;
+  private final Tree rescuedValues = new Tree();
+
+  private DryRun(FeedSchema schema, ReadOptions options) {
+    rows = new Rows(schema.columns());
+    record = new FieldCount(Field.required(schema.name(), schema.record()), "", options.zone());
+  }
+
+  /**
+   * Reads every file whole, a batch at a time, and every message.
+   *
+   * @param folderColumns the top-level columns that the dataset is partitioned by
+   */
+  public static DryRun of(
+      Sample sample, FeedSchema schema, ReadOptions options, List<String> folderColumns)
+      throws IOException {
+    DryRun run = new DryRun(schema, options);
+    Normalizer normalizer = new Normalizer(schema, options, folderColumns);
+    // No value is shown, so any time can stand in for a missing scrape time.
+    long now = System.currentTimeMillis() * 1000;
+    for (ByteSource file : sample.files()) {
+      try (FileScan scan = normalizer.scan(file, 0, Long.MAX_VALUE, null, now)) {
+        FileScan.Status status;
+        do {
+          status = scan.next(run.rows);
+          if (status == FileScan.Status.OPEN_END) {
+            scan.takeOpenEnd(run.rows);
+          }
+          run.countRows();
+        } while (status == FileScan.Status.MORE);
+      }
+    }
+    for (int i = 0; i < sample.messages().size(); i++) {
+      normalizer.readMessage(sample.messages().get(i), "sample", i, now, run.rows);
+      run.countRows();
+    }
+    return run;
+  }
+
+  /** The counts that an ingest would report. */
+  public Tally tally() {
+    return tally;
+  }
+
+  /** Each field, followed by those inside it. */
+  public List<FieldReport> fields() {
+    List<FieldReport> reports = new ArrayList<>();
+    record.reportInside(reports);
+    return reports;
+  }
+
+  public void print(PrintStream out) {
+    DryRunText.of(fields(), tally).forEach(out::println);
+  }
+
+  private void countRows() {
+    StructColumn batch = rows.batch();
+    for (Reject reject : rows.rejects()) {
+      if (reject.field() != null) {
+        record.countReject(reject.field(), reject.message());
+      }
+    }
+    if (record.count(batch, rows.tally())) {
+      findExamples((BytesColumn) batch.field(batch.fieldCount() - 1));
+    }
+    tally.add(rows.tally());
+    rows.clear();
+  }
+
+  private void findExamples(BytesColumn rescued) {
+    Tree tree = rescuedValues;
+    for (int row = 0; row < rescued.size(); row++) {
+      if (!rescued.isNull(row) && tree.parse(rescued.text(row).getBytes(UTF_8))) {
+        for (int at = tree.first(Tree.ROOT); at < tree.after(Tree.ROOT); at = tree.after(at)) {
+          record.offer(List.of(tree.key(at).text().split("\\.", MAX_STEPS)), tree, at);
+        }
+      }
+    }
+  }
+}

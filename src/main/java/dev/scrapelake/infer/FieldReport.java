@@ -1,0 +1,22 @@
+package dev.scrapelake.infer;
+
+import java.util.List;
+
+/**
+ * What a schema made of one field's values.
+ *
+ * @param field the name, after those of the records around it
+ * @param parsed rows, or elements of a list of records, that have a value
+ * @param empty those that have null, also because their value did not fit
+ * @param rescued values that did not fit or were changed to fit
+ * @param rejected records that were rejected for this field
+ * @param examples the first few values that were rescued or rejected, with the reason
+ */
+public record FieldReport(
+    String field,
+    String type,
+    long parsed,
+    long empty,
+    long rescued,
+    long rejected,
+    List<String> examples) {}

@@ -1,0 +1,98 @@
+package dev.scrapelake.infer;
+
+import java.util.List;
+import java.util.Set;
+
+/** What a column's name suggests about its values. */
+record Hints(
+    boolean money, boolean code, boolean measure, boolean flag, boolean time, boolean plural) {
+  static final Hints NONE = new Hints(false, false, false, false, false, false);
+
+  private static final List<String> PRICE_STEMS =
+      List.of("price", "preis", "价格", "価格", "가격", "價格", "售价", "سعر", "قیمت", "ราคา");
+  private static final Set<String> MONEY =
+      words(
+          "cost costs amount salary salaries fee fees subtotal msrp rrp mrp rent wage revenue fare"
+              + " budget balance deposit prix precio prezzo preço preco prijs cena цена ціна pris"
+              + " hinta fiyat harga giá betrag gehalt стоимость");
+  private static final Set<String> PARTS =
+      words("min max low high from to value current old new original regular sale net gross total");
+  private static final Set<String> NOT_MONEY =
+      words(
+          "id count rank level tier range type currency unit percent percentage pct ratio index text"
+              + " raw str string label formatted display date at time url cents");
+  private static final Set<String> CODES =
+      words(
+          "sku ean ean13 gtin gtin13 upc isbn isbn10 isbn13 issn asin mpn vin zip zipcode postcode"
+              + " postal plz phone telephone tel mobile fax code barcode version model ref reference"
+              + " title name artikelnummer артикул");
+  private static final Set<String> MEASURES =
+      words(
+          "rating score average avg stars weight width height depth lat latitude lon lng longitude"
+              + " percent percentage pct ratio rate distance area temperature");
+  private static final Set<String> FLAG_STARTS = words("is has can");
+  private static final Set<String> FLAGS =
+      words("in_stock instock available active enabled verified sponsored featured sold");
+  private static final Set<String> TIMES =
+      words(
+          "at on time timestamp ts date datetime epoch unix utc created updated modified published"
+              + " posted scraped crawled fetched seen datum fecha дата");
+  private static final List<String> SCRAPE_STEMS =
+      List.of(
+          "scrap",
+          "crawl",
+          "fetch",
+          "extract",
+          "collected",
+          "collection_t",
+          "retriev",
+          "captured",
+          "observed",
+          "harvest",
+          "downloaded",
+          "loaded_t",
+          "parsed",
+          "checked_at",
+          "snapshot",
+          "ingest",
+          "last_seen");
+  private static final Set<String> STAMPS = words("timestamp ts time_stamp seen_at");
+
+  /** The hints of a snake-case name, inside a record with these hints. */
+  Hints of(String name) {
+    List<String> words = List.of(name.split("_", -1));
+    String last = words.get(words.size() - 1);
+    boolean priced =
+        PRICE_STEMS.stream().anyMatch(name::contains)
+            || words.stream().anyMatch(MONEY::contains)
+            || (money && PARTS.contains(name));
+    return new Hints(
+        priced && !NOT_MONEY.contains(last) && !MEASURES.contains(last),
+        CODES.contains(last) || (last.equals("number") && words.size() > 1),
+        MEASURES.contains(last) || words.get(0).equals("weight"),
+        FLAGS.contains(name) || (words.size() > 1 && FLAG_STARTS.contains(words.get(0))),
+        TIMES.contains(last)
+            || words.contains("date")
+            || words.contains("timestamp")
+            || (words.contains("time") && scrapeTimeRank(name) > 0),
+        last.equals("list")
+            || (last.endsWith("s") && !last.endsWith("ss") && !last.endsWith("us")));
+  }
+
+  /** The hints for each element of a list, or value of a map. */
+  Hints singular() {
+    return new Hints(money, code, measure, flag, time, false);
+  }
+
+  /** How surely a time of this name is when its record was scraped: 2, 1, or 0 for not at all. */
+  static int scrapeTimeRank(String name) {
+    if (name.contains("first") || name.contains("next") || name.contains("upload")) {
+      return 0;
+    }
+    return SCRAPE_STEMS.stream().anyMatch(name::contains) ? 2 : STAMPS.contains(name) ? 1 : 0;
+  }
+
+  private static Set<String> words(String spaced) {
+    return Set.of(spaced.split(" "));
+  }
+}

@@ -1,0 +1,240 @@
+package dev.scrapelake.infer;
+
+import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.infer.Evidence.Trait;
+import dev.scrapelake.infer.Shape.Child;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.Names;
+import dev.scrapelake.schema.Type;
+import dev.scrapelake.schema.Type.Primitive;
+import dev.scrapelake.schema.Type.Struct;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the shape of a sample into fields. */
+final class SchemaDraft {
+  private static final int MAX_COLUMNS = 1000;
+  private static final int MAX_FIELDS = 4000;
+  private static final int MAX_NESTED_FIELDS = 200;
+  private static final int MAX_NOTES = 20;
+
+  /** A field, and the scalars that it was drafted from. */
+  record Drafted(Field field, Evidence scalars) {}
+
+  /** Where a value stands. {@code inside} is set for the element of a list or a map. */
+  private record Place(String name, String path, Hints hints, boolean inside) {
+    Place within() {
+      return new Place(name, path, hints.singular(), true);
+    }
+  }
+
+  private final List<String> dateFolders;
+  private final Set<String> folderKeys;
+  private final @Nullable String sourceKey;
+  private final Set<String> notes = new LinkedHashSet<>();
+  private int fieldCount;
+  private boolean usesSources;
+
+  /** {@code sourceKey} is the folded key that tells sources apart, if there is one. */
+  SchemaDraft(List<String> partitionBy, @Nullable String sourceKey) {
+    this.sourceKey = sourceKey;
+    dateFolders = partitionBy.stream().filter(Partitioning.DATE_LEVELS::contains).toList();
+    folderKeys =
+        new Partitioning(partitionBy)
+            .folderColumns().stream().map(Names::fold).collect(Collectors.toSet());
+  }
+
+  Inferred of(Shape root) {
+    ColumnNames names = new ColumnNames(dateFolders);
+    List<Drafted> drafted = new ArrayList<>(fields(root, names, "", Hints.NONE));
+    String source = FeedSchema.DEFAULT_SOURCE_FIELD;
+    boolean sourceFound = false;
+    for (int i = 0; i < drafted.size(); i++) {
+      Field field = drafted.get(i).field;
+      String key = Names.fold(ColumnNames.keyOf(field));
+      boolean isSource = usesSources && !sourceFound && key.equals(sourceKey);
+      sourceFound |= isSource;
+      source = isSource ? field.name() : source;
+      if (isSource || (folderKeys.contains(key) && !canNameFolders(field.type()))) {
+        Field text = Field.optional(field.name(), Primitive.STRING);
+        drafted.set(
+            i, new Drafted(ColumnNames.reading(text, field.rules().from()), new Evidence()));
+      }
+    }
+    names.renamed().forEach(this::note);
+    List<Field> fields = CurrencyColumns.addTo(drafted, names);
+    String scrapeTime = ScrapeTimeChoice.choose(drafted, fields, names);
+    return new Inferred(
+        new FeedSchema("Item", new Struct(List.copyOf(fields)), scrapeTime, source),
+        List.copyOf(notes));
+  }
+
+  private static boolean canNameFolders(Type type) {
+    return type == Primitive.STRING
+        || type == Primitive.BOOLEAN
+        || type == Primitive.LONG
+        || type == Primitive.DATE;
+  }
+
+  private List<Drafted> fields(Shape object, ColumnNames names, String prefix, Hints outer) {
+    List<Child> children = object.children;
+    if (object.hasMoreKeys || children.size() > MAX_COLUMNS) {
+      note(
+          "The records have too many different keys for a column each. The rare ones are rescued.");
+      Set<Child> commonest =
+          children.stream()
+              .filter(
+                  child ->
+                      child.occurrences > 1
+                          || object.objects == 1
+                          || child == object.children.get(0))
+              .sorted(Comparator.comparingLong(child -> -child.occurrences))
+              .limit(MAX_COLUMNS)
+              .collect(Collectors.toSet());
+      children = children.stream().filter(commonest::contains).toList();
+    }
+    fieldCount += children.size();
+    List<String> chosen = names.choose(children.stream().map(child -> child.key).toList());
+    List<Drafted> drafted = new ArrayList<>();
+    for (int i = 0; i < children.size(); i++) {
+      Child child = children.get(i);
+      String name = chosen.get(i);
+      Drafted one =
+          draft(
+              child.shape,
+              new Place(name, prefix + name, outer.of(Names.snakeCase(child.key)), false));
+      drafted.add(
+          new Drafted(ColumnNames.reading(one.field, names.from(name, child.key)), one.scalars));
+    }
+    return drafted;
+  }
+
+  private Drafted draft(Shape shape, Place place) {
+    Evidence scalars = shape.scalars();
+    long texts = scalars.count(Trait.VALUE);
+    if (shape.spelled > 0 && texts > (shape.objects > 0 ? shape.spelled / 10 : shape.spelled)) {
+      // Some texts only look like lists or objects.
+      return shape.objects > 0 ? plain(place, Primitive.STRING) : scalar(shape, place);
+    } else if (shape.lists > 0) {
+      return listOrLoneValue(shape, texts, place);
+    } else if (shape.objects > 0
+        && (shape.children.isEmpty() ? texts == 0 : shape.objects >= texts)) {
+      return isMap(shape) ? map(shape, place) : record(shape, place);
+    }
+    return scalar(shape, place);
+  }
+
+  /** Selectors wrap even single values in lists, so a list must show that it is one. */
+  private Drafted listOrLoneValue(Shape shape, long texts, Place place) {
+    Shape values = shape.unwrapped();
+    Shape element = shape.element();
+    boolean allEmpty = element.bySource.isEmpty() && element.objects + element.lists == 0;
+    boolean onlyLists = texts + shape.objects == 0;
+    long all = shape.lists + shape.objects + texts;
+    boolean several = shape.longLists * (place.hints.money() ? 2 : 50) >= all;
+    if (!several
+        && !(onlyLists && (allEmpty || element.objects > 0))
+        && (allEmpty || !place.hints.plural())) {
+      Drafted lone = draft(values, place);
+      // In a text column, a cell that spells a list would keep its brackets.
+      if (lone.field.type() != Primitive.STRING || shape.spelled == 0 || allEmpty) {
+        return lone;
+      }
+    }
+    Field item = draft(values, place.within()).field;
+    return container(place, new Type.ListOf(renamed(item, "element")), item);
+  }
+
+  /** Whether the keys are data: very many, mostly different from object to object, or numbers. */
+  private boolean isMap(Shape shape) {
+    int keys = shape.children.size();
+    long values = shape.children.stream().mapToLong(child -> child.occurrences).sum();
+    long data =
+        shape.children.stream()
+            .filter(
+                child ->
+                    child.key.isEmpty()
+                        || Character.isDigit(child.key.charAt(0))
+                        || child.key.contains("://"))
+            .count();
+    return keys == 0
+        || shape.hasMoreKeys
+        || keys > MAX_NESTED_FIELDS
+        || fieldCount + keys > MAX_FIELDS
+        || data * 5 >= keys * 4L
+        || (keys > 20 && values * 5 < keys * shape.objects);
+  }
+
+  private Drafted map(Shape shape, Place place) {
+    Shape values = new Shape();
+    shape.children.forEach(child -> values.addAll(child.shape));
+    Field value = draft(values, place.within()).field;
+    return container(place, new Type.MapOf(renamed(value, "value")), value);
+  }
+
+  private Drafted record(Shape shape, Place place) {
+    ColumnNames names = new ColumnNames(List.of());
+    List<Drafted> drafted = fields(shape, names, place.path + ".", place.hints);
+    return plain(place, new Struct(List.copyOf(CurrencyColumns.addTo(drafted, names))));
+  }
+
+  private Drafted scalar(Shape all, Place place) {
+    Shape shape = sourceKey == null ? all.withoutSources() : all;
+    Evidence scalars = shape.scalars();
+    Hints hints = place.hints;
+    Consumer<String> about = sentence -> note("Field \"" + place.path + "\" " + sentence);
+    Field field = null;
+    if (isBoolean(scalars, hints)) {
+      field = Field.optional(place.name, Primitive.BOOLEAN);
+    } else if (!hints.code()) {
+      field = TimeChoice.field(place.name, shape, hints, about);
+      // A list or a map has no place for the currencies of its prices.
+      if (field == null && !(place.inside && scalars.has(Trait.MARKED))) {
+        field = new NumberChoice(shape, hints).field(place.name, about);
+      }
+    }
+    usesSources |= field != null && !field.bySource().isEmpty();
+    return new Drafted(
+        field == null ? Field.optional(place.name, Primitive.STRING) : field, scalars);
+  }
+
+  /** Words such as NO, F and In stock are also countries, sexes and one state of several. */
+  private static boolean isBoolean(Evidence scalars, Hints hints) {
+    Set<String> words = scalars.spellings.stream().map(Names::fold).collect(Collectors.toSet());
+    return scalars.mostly(0.98, Trait.TRUE_OR_FALSE)
+        || (scalars.mostly(
+                hints.flag() ? 0.9 : 1, Trait.TRUE_OR_FALSE, Trait.BOOLEAN_WORD, Trait.ZERO_OR_ONE)
+            && (hints.flag()
+                || words.contains("yes")
+                || words.contains("true")
+                || words.contains("false")
+                || words.equals(Set.of("y", "n"))));
+  }
+
+  /** A list or map field holds the rules of its values. */
+  private static Drafted container(Place place, Type type, Field inner) {
+    return new Drafted(
+        new Field(place.name, type, true, inner.rules(), inner.bySource()), new Evidence());
+  }
+
+  private static Drafted plain(Place place, Type type) {
+    return new Drafted(Field.optional(place.name, type), new Evidence());
+  }
+
+  private static Field renamed(Field field, String name) {
+    return new Field(name, field.type(), true, field.rules(), field.bySource());
+  }
+
+  private void note(String sentence) {
+    if (notes.size() < MAX_NOTES) {
+      notes.add(sentence);
+    }
+  }
+}

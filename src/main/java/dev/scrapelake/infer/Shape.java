@@ -1,0 +1,206 @@
+package dev.scrapelake.infer;
+
+import dev.scrapelake.read.Tree;
+import dev.scrapelake.schema.Names;
+import dev.scrapelake.value.Clues;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All that the sample holds at one path: its scalars, its lists and its objects. */
+final class Shape {
+  /** Past these, keys are data and not names. They also bound the memory that a sample takes. */
+  private static final int MAX_KEYS = 2000;
+
+  private static final int MAX_KEY_LENGTH = 1000;
+  private static final int MAX_DEPTH = 24;
+  private static final int MAX_SHAPES = 50_000;
+
+  /** What the shapes of one sample share. */
+  static final class Survey {
+    final Clues clues = new Clues();
+
+    /** The source of the record being observed, or "". */
+    String source = "";
+
+    private int shapes;
+  }
+
+  /** A key, with those that match it by the rule for keys and never stand beside it. */
+  static final class Child {
+    final Shape shape = new Shape();
+    String key;
+    long occurrences;
+    private long lastVisit = -1;
+    private String lastKey;
+
+    Child(String key) {
+      this.key = key;
+      lastKey = key;
+    }
+  }
+
+  final Map<String, Evidence> bySource = new TreeMap<>();
+  final List<Child> children = new ArrayList<>();
+  long lists;
+  long objects;
+
+  /** Lists of two or more. */
+  long longLists;
+
+  /** Lists and objects that came as text. */
+  long spelled;
+
+  boolean hasMoreKeys;
+
+  private final Map<String, Child> byKey = new HashMap<>();
+  private final Map<String, Child> byFoldedKey = new HashMap<>();
+  private @Nullable Shape element;
+  private long visits;
+
+  Shape element() {
+    if (element == null) {
+      element = new Shape();
+    }
+    return element;
+  }
+
+  /** The scalars of all sources. */
+  Evidence scalars() {
+    Evidence all = new Evidence();
+    bySource.values().forEach(all::addAll);
+    return all;
+  }
+
+  void observe(Tree tree, int value, int depth, Survey survey) {
+    int inner = tree.kind(value) == Tree.Kind.TEXT ? tree.embedded(value) : Tree.NONE;
+    spelled += inner == Tree.NONE ? 0 : 1;
+    int seen = inner == Tree.NONE ? value : inner;
+    switch (tree.kind(seen)) {
+      case NULL -> {}
+      case LIST -> observeList(tree, seen, depth, survey);
+      case OBJECT -> observeObject(tree, seen, depth, survey);
+      case TEXT, NUMBER, BOOLEAN, NOT_FINITE ->
+          evidenceOf(survey.source).observe(tree, seen, survey.clues);
+    }
+  }
+
+  /** Takes note of a CSV header's names, in their order and whether or not they have values. */
+  void declare(List<String> keys, Survey survey) {
+    visits++;
+    keys.forEach(key -> visit(key, survey));
+  }
+
+  private void observeList(Tree tree, int list, int depth, Survey survey) {
+    lists++;
+    longLists += tree.size(list) > 1 ? 1 : 0;
+    for (int at = tree.first(list);
+        at < tree.after(list) && depth < MAX_DEPTH;
+        at = tree.after(at)) {
+      element().observe(tree, at, depth + 1, survey);
+    }
+  }
+
+  private void observeObject(Tree tree, int object, int depth, Survey survey) {
+    objects++;
+    visits++;
+    for (int at = tree.first(object);
+        at < tree.after(object) && depth < MAX_DEPTH;
+        at = tree.after(at)) {
+      Child child = visit(tree.key(at).text(), survey);
+      if (child != null) {
+        child.occurrences++;
+        child.shape.observe(tree, at, depth + 1, survey);
+      }
+    }
+  }
+
+  private @Nullable Child visit(String key, Survey survey) {
+    Child child = key.length() > MAX_KEY_LENGTH ? null : childFor(key, survey);
+    if (child == null) {
+      hasMoreKeys = true;
+    } else {
+      child.lastVisit = visits;
+      child.lastKey = key;
+    }
+    return child;
+  }
+
+  /** These scalars, as if all came from one source. */
+  Shape withoutSources() {
+    Shape one = new Shape();
+    one.bySource.put("", scalars());
+    return one;
+  }
+
+  /** These values, with those in lists taken out of them. */
+  Shape unwrapped() {
+    Shape all = new Shape();
+    all.addScalars(this);
+    all.addObjects(this);
+    all.addAll(element());
+    return all;
+  }
+
+  /** Takes in what was seen at another path, as for the values of a map. */
+  void addAll(Shape other) {
+    addScalars(other);
+    addObjects(other);
+    lists += other.lists;
+    longLists += other.longLists;
+    spelled += other.spelled;
+    if (other.element != null) {
+      element().addAll(other.element);
+    }
+  }
+
+  private void addScalars(Shape other) {
+    other.bySource.forEach((source, evidence) -> evidenceOf(source).addAll(evidence));
+  }
+
+  private void addObjects(Shape other) {
+    objects += other.objects;
+    hasMoreKeys |= other.hasMoreKeys;
+    for (Child theirs : other.children) {
+      Child ours = byKey.get(theirs.key);
+      ours = ours == null ? addChild(theirs.key) : ours;
+      ours.occurrences += theirs.occurrences;
+      ours.shape.addAll(theirs.shape);
+    }
+  }
+
+  private Evidence evidenceOf(String source) {
+    return bySource.computeIfAbsent(source, unused -> new Evidence());
+  }
+
+  private @Nullable Child childFor(String key, Survey survey) {
+    Child child = byKey.get(key);
+    if (child == null && byKey.size() < 2 * MAX_KEYS) {
+      child = byFoldedKey.get(Names.fold(key));
+      if (child != null) {
+        byKey.put(key, child);
+      }
+    }
+    if (child != null && (child.lastVisit != visits || child.lastKey.equals(key))) {
+      return child;
+    } else if (children.size() >= MAX_KEYS || survey.shapes >= MAX_SHAPES) {
+      return null;
+    } else if (child != null) {
+      // Two keys that match each other are in one object, so they are two columns.
+      child.key = child.lastKey;
+    }
+    survey.shapes++;
+    return addChild(key);
+  }
+
+  private Child addChild(String key) {
+    Child child = new Child(key);
+    children.add(child);
+    byKey.put(key, child);
+    byFoldedKey.putIfAbsent(Names.fold(key), child);
+    return child;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.scrapelake.infer;
+
+import dev.scrapelake.infer.Evidence.Trait;
+import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.ReadingRules;
+import dev.scrapelake.schema.Type.Primitive;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a column holds dates or times, and in which order their numbers come. */
+final class TimeChoice {
+  private TimeChoice() {}
+
+  static @Nullable Field field(String name, Shape shape, Hints hints, Consumer<String> notes) {
+    Evidence all = shape.scalars();
+    // Only its name tells a column of epochs from one of identifiers.
+    boolean times =
+        hints.time()
+            ? all.mostly(0.9, Trait.TIME, Trait.TIME_AS_NUMBER) || all.mostly(0.5, Trait.TIME)
+            : all.mostly(0.9, Trait.TIME);
+    if (!times) {
+      return null;
+    }
+    Settled<String> pattern =
+        Settled.of(shape, TimeChoice::patternOf, some -> some.has(Trait.NEEDS_ORDER));
+    long unreadable = pattern.unsettled(shape).count(Trait.NEEDS_ORDER);
+    if (unreadable > 0) {
+      boolean asText = unreadable * 2 > all.count(Trait.VALUE);
+      notes.accept(
+          "has dates such as 03/04/2026 whose order the sample does not show, so "
+              + (asText
+                  ? "it is text. Give it a date or timestamp type and"
+                  : "they are rescued. Give it")
+              + " a pattern such as dd/MM/yyyy.");
+      if (asText) {
+        return null;
+      }
+    }
+    return pattern.field(
+        name,
+        all.has(Trait.TIME_OF_DAY) ? Primitive.TIMESTAMP : Primitive.DATE,
+        order -> new ReadingRules(List.of(), null, null, List.of(order), null, null, List.of()));
+  }
+
+  private static Optional<String> patternOf(Evidence some) {
+    boolean dayFirst = some.has(Trait.DAY_FIRST) || some.shortYearsComeLast();
+    return dayFirst == some.has(Trait.MONTH_FIRST)
+        ? Optional.empty()
+        : Optional.of(dayFirst ? "dd/MM/yyyy" : "MM/dd/yyyy");
+  }
+}

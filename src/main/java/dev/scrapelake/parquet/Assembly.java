@@ -17,7 +17,7 @@ final class Assembly {
   /** The physical columns that have to be read. */
   final List<LeafReader> leaves = new ArrayList<>();
 
-  private final StoredFile file;
+  private final OpenFile file;
   private final Part rows;
 
   /** Adds values of one field, in slots whose enclosing records and lists are present. */
@@ -25,7 +25,7 @@ final class Assembly {
     void read(Column into, int count);
   }
 
-  Assembly(StoredFile file, Type.Struct wanted) throws IOException {
+  Assembly(OpenFile file, Type.Struct wanted) throws IOException {
     this.file = file;
     rows = record(wanted, file.root, "");
   }

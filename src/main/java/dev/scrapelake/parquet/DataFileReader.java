@@ -23,7 +23,7 @@ public final class DataFileReader implements Closeable {
   private static final int BATCH_ROWS = 4096;
   private static final int BATCH_BYTES = 1 << 20;
 
-  private final StoredFile file;
+  private final OpenFile file;
   private final Assembly assembly;
   private Iterator<RowGroup> groups;
   private long groupRowsLeft;
@@ -33,7 +33,7 @@ public final class DataFileReader implements Closeable {
    */
   public DataFileReader(ByteSource source, Type.Struct wanted) throws IOException {
     file =
-        new StoredFile(source, source.size() <= SMALL_FILE_BYTES ? SMALL_FILE_BYTES : FOOTER_BYTES);
+        new OpenFile(source, source.size() <= SMALL_FILE_BYTES ? SMALL_FILE_BYTES : FOOTER_BYTES);
     try {
       assembly = new Assembly(file, wanted);
     } catch (RuntimeException e) {
@@ -45,6 +45,15 @@ public final class DataFileReader implements Closeable {
   /** The file's row count, by its footer. */
   public long rows() {
     return file.metadata.getNum_rows();
+  }
+
+  /**
+   * @throws UnreadableFile if the file has another number of rows
+   */
+  public void expectRows(long expected) throws IOException {
+    if (rows() != expected) {
+      throw file.damaged("it has " + rows() + " rows, where " + expected + " were written");
+    }
   }
 
   /**
@@ -96,7 +105,7 @@ public final class DataFileReader implements Closeable {
       from = Math.min(from, ChunkPages.startOf(chunk));
       to = Math.max(to, ChunkPages.startOf(chunk) + chunk.getTotal_compressed_size());
     }
-    StoredFile.Span span = file.read(from, to);
+    OpenFile.Span span = file.read(from, to);
     for (LeafReader leaf : assembly.leaves) {
       ColumnMetaData chunk = chunk(group, leaf);
       leaf.startChunk(chunk, span.bytes(), span.start() + (int) (ChunkPages.startOf(chunk) - from));

@@ -34,7 +34,7 @@ public record Footer(long rows, int rowGroups, List<ColumnSize> columns, List<Fi
 
   /** Takes one request, unless the footer is unusually large. */
   public static Footer read(ByteSource source) throws IOException {
-    StoredFile file = new StoredFile(source, LIKELY_BYTES);
+    OpenFile file = new OpenFile(source, LIKELY_BYTES);
     List<ColumnSize> columns = new ArrayList<>();
     List<Fill> fills = new ArrayList<>();
     try {
@@ -51,7 +51,7 @@ public record Footer(long rows, int rowGroups, List<ColumnSize> columns, List<Fi
   }
 
   private static void addColumns(
-      StoredFile file, StoredField field, List<String> path, List<ColumnSize> columns) {
+      OpenFile file, StoredField field, List<String> path, List<ColumnSize> columns) {
     for (StoredField child : field.children) {
       addColumns(file, child, longer(path, child), columns);
     }
@@ -71,7 +71,7 @@ public record Footer(long rows, int rowGroups, List<ColumnSize> columns, List<Fi
   }
 
   private static void addFills(
-      StoredFile file, StoredField record, List<String> path, List<Fill> fills) {
+      OpenFile file, StoredField record, List<String> path, List<Fill> fills) {
     for (StoredField field : record.children) {
       long present = rowsReaching(file, field, field.definition);
       boolean repeats = field.isList() || field.isMap();
@@ -84,7 +84,7 @@ public record Footer(long rows, int rowGroups, List<ColumnSize> columns, List<Fi
   }
 
   /** Up to the first list's elements, an entry that stops short of a level is one whole row. */
-  private static long rowsReaching(StoredFile file, StoredField field, int level) {
+  private static long rowsReaching(OpenFile file, StoredField field, int level) {
     long rows = file.metadata.getNum_rows();
     for (ColumnMetaData chunk : chunks(file, field)) {
       if (level == file.leaves.get(field.firstLeaf).definition) {
@@ -102,7 +102,7 @@ public record Footer(long rows, int rowGroups, List<ColumnSize> columns, List<Fi
     return chunk.isSetStatistics() ? chunk.getStatistics().getNull_count() : 0;
   }
 
-  private static List<ColumnMetaData> chunks(StoredFile file, StoredField field) {
+  private static List<ColumnMetaData> chunks(OpenFile file, StoredField field) {
     List<ColumnMetaData> chunks = new ArrayList<>();
     for (RowGroup group : file.metadata.getRow_groups()) {
       chunks.add(group.getColumns().get(field.firstLeaf).getMeta_data());

@@ -10,7 +10,7 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 
 /** An opened Parquet file: its footer, and its end as far as the first request brought it. */
-final class StoredFile {
+final class OpenFile {
   private static final int MAGIC = 0x31524150;
   private static final int TRAILER_BYTES = 8;
 
@@ -27,7 +27,7 @@ final class StoredFile {
   /**
    * @param tailBytes how much of the file's end to fetch at once
    */
-  StoredFile(ByteSource source, int tailBytes) throws IOException {
+  OpenFile(ByteSource source, int tailBytes) throws IOException {
     this.source = source;
     long size = source.size();
     tail = source.read(Math.max(0, size - tailBytes), size);
@@ -69,15 +69,15 @@ final class StoredFile {
   }
 
   IOException damaged(String how) {
-    return new IOException(source.uri() + " is damaged: " + how);
+    return new UnreadableFile(source.uri() + " is damaged: " + how, null);
   }
 
   IOException damaged(String how, Exception cause) {
-    return new IOException(source.uri() + " is damaged: " + how, cause);
+    return new UnreadableFile(source.uri() + " is damaged: " + how, cause);
   }
 
   IOException mismatch(String column, String how) {
-    return new IOException(
-        source.uri() + " does not fit the schema: column \"" + column + "\" " + how);
+    return new UnreadableFile(
+        source.uri() + " does not fit the schema: column \"" + column + "\" " + how, null);
   }
 }

@@ -1,0 +1,148 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.job.CompactJob;
+import dev.scrapelake.query.Figures;
+import dev.scrapelake.store.Locations;
+import dev.scrapelake.upkeep.compact.Compaction;
+import dev.scrapelake.upkeep.compact.Plan;
+import dev.scrapelake.upkeep.compact.Planner;
+import dev.scrapelake.upkeep.compact.Report;
+import dev.scrapelake.upkeep.compact.Request;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Merge each partition's small files. Safe beside a running ingest, and to kill.",
+    sortOptions = false)
+final class CompactCommand extends Subcommand {
+  @Parameters(paramLabel = "DATASET", description = "A folder, or s3://BUCKET/PREFIX.")
+  String location;
+
+  @Option(
+      names = "--target-size",
+      paramLabel = "SIZE",
+      description = "The size of new files. Files under half of it are merged. Default: 256MB.")
+  String targetSize = "256MB";
+
+  @Option(
+      names = "--sort-by",
+      paramLabel = "COLUMNS",
+      description =
+          "Order the rows, so that filters skip row groups: sku,scraped_at or price:desc.")
+  @Nullable String sortBy;
+
+  @Option(
+      names = "--partition",
+      paramLabel = "FILTER",
+      description =
+          "Only these partitions: scrape_date=2026-08* or source=x/year=2026. Repeatable.")
+  List<String> partitions = new ArrayList<>();
+
+  @Option(
+      names = "--to",
+      paramLabel = "NEW",
+      description = "Write a copy there, which ingests can go on with, and leave DATASET as it is.")
+  @Nullable String to;
+
+  @Option(
+      names = "--partition-by",
+      paramLabel = "LIST",
+      description = "The copy's partitioning. Default: that of DATASET.")
+  @Nullable String partitionBy;
+
+  @Option(names = "--dry-run", description = "Show the plan, and change nothing.")
+  boolean dryRun;
+
+  @Option(names = "--json", description = "Print the result as one JSON object.")
+  boolean json;
+
+  @Mixin StorageOptions storage;
+
+  @Override
+  int run() throws Exception {
+    long size = Quantities.bytes("--target-size", targetSize);
+    checkCopyFlags();
+    try (Dataset original = storage.open(location);
+        Dataset copy = to == null ? null : Dataset.openOrNew(storage.store(to))) {
+      Partitioning levels =
+          partitionBy == null
+              ? original.partitioning()
+              : Partitioning.parse(partitionBy).matching(original.schema());
+      Request request = new Request(size, sortBy, partitions, copy == null ? null : levels);
+      Report report =
+          carryOut(Planner.plan(original, request), original, copy == null ? original : copy);
+      if (report != null && json) {
+        printJson(report);
+      } else if (report != null) {
+        print(report);
+      }
+    }
+    return DONE;
+  }
+
+  private void checkCopyFlags() {
+    if (to == null) {
+      if (partitionBy != null) {
+        throw new WrongCall(
+            "A dataset keeps its partitioning. Add --to NEW for a repartitioned copy.");
+      }
+      return;
+    }
+    if (!partitions.isEmpty()) {
+      throw new WrongCall("--to copies the whole dataset. Leave --partition out.");
+    }
+    String from = Locations.absolute(location);
+    String into = Locations.absolute(to);
+    if (Locations.isWithin(from, into) || Locations.isWithin(into, from)) {
+      throw new WrongCall("--to must be outside the dataset, and not a folder above it.");
+    }
+  }
+
+  /** Returns null if a cluster goes on with it. */
+  private @Nullable Report carryOut(Plan plan, Dataset original, Dataset target) throws Exception {
+    if (!Compaction.hasWork(plan, target)) {
+      return Report.nothingToDo(plan, dryRun);
+    } else if (dryRun) {
+      return Report.planned(plan);
+    }
+    String runId = Compaction.start(plan, original, target);
+    if (!onCluster() || plan.tasks().isEmpty()) {
+      new Compaction(original, target, plan.orders(), runId).runHere(plan.tasks());
+    } else if (!CompactJob.run(plan, original, target, storage.settings(), runId)) {
+      return null;
+    }
+    return Report.done(plan, target, runId);
+  }
+
+  private void print(Report report) {
+    String read = files(report.filesRead(), report.bytesRead());
+    String rows = Figures.count(report.rows(), "row");
+    if (report.partitions().isEmpty()) {
+      out().println(to == null ? "Nothing to compact." : "No rows to copy.");
+    } else if (report.filesWritten() == null || report.bytesWritten() == null) {
+      for (Report.Partition partition : report.partitions()) {
+        out().println(partition.folder() + ": " + files(partition.files(), partition.bytes()));
+      }
+      out().println("Would " + (to == null ? "rewrite " : "copy ") + rows + " in " + read + ".");
+    } else {
+      String written = files(report.filesWritten(), report.bytesWritten());
+      String verb = to == null ? "Compacted " : "Copied ";
+      out().println(verb + rows + " from " + read + " into " + written + ".");
+    }
+    if (report.coldFiles() > 0) {
+      String cold = Figures.count(report.coldFiles(), "file");
+      out().println("Left " + cold + " in colder storage classes alone.");
+    }
+  }
+
+  private static String files(int count, long bytes) {
+    return Figures.count(count, "file") + " (" + Figures.bytes(bytes) + ")";
+  }
+}

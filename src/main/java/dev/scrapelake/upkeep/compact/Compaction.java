@@ -1,0 +1,186 @@
+package dev.scrapelake.upkeep.compact;
+
+import dev.scrapelake.Parallel;
+import dev.scrapelake.UserError;
+import dev.scrapelake.dataset.Commit;
+import dev.scrapelake.dataset.Conflict;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Fenced;
+import dev.scrapelake.dataset.LogState;
+import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.dataset.Run;
+import dev.scrapelake.parquet.UnreadableFile;
+import dev.scrapelake.schema.FeedSchema;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits a plan's tasks under one run, which several processes can join.
+ *
+ * <p>In place, each task is a commit of its own that adds its new files and removes its old ones,
+ * so a kill costs only the tasks under way. A copy is one commit at the end, with the original's
+ * positions, so it is there whole or not at all.
+ */
+public final class Compaction {
+  /** What one task may hold: row groups read and written, and buffers for sorting. */
+  private static final long MERGING_BYTES = 220 << 20;
+
+  private static final long SPILLING_BYTES = 400 << 20;
+
+  private final Dataset original;
+  private final Plan.Orders orders;
+  private final Run run;
+  private final Rewriter.Setup setup;
+
+  /**
+   * What a task leaves for the end.
+   *
+   * @param uncommitted its part of a copy
+   * @param problem why it was given up
+   */
+  public record Outcome(Commit uncommitted, @Nullable String problem) {}
+
+  /**
+   * Joins a run that {@link #start} began.
+   *
+   * @param target the original itself, or its copy
+   */
+  public Compaction(Dataset original, Dataset target, Plan.Orders orders, String runId) {
+    this.original = original;
+    this.orders = orders;
+    run = target.run(runId);
+    FeedSchema schema = original.schema(orders.schemaVersion());
+    Partitioning copyBy = orders.copyBy() == null ? null : new Partitioning(orders.copyBy());
+    Partitioning written = target.partitioning();
+    setup =
+        new Rewriter.Setup(
+            original,
+            run,
+            schema,
+            copyBy == null ? orders.schemaVersion() : target.schemaVersion(),
+            RowShape.of(schema, original.partitioning()),
+            RowShape.of(schema, written),
+            orders.targetSize(),
+            orders.sortBy() == null ? null : new SortOrder(orders.sortBy(), schema, written),
+            copyBy);
+  }
+
+  /**
+   * Whether a plan would change its target. A copy that is complete already would not.
+   *
+   * @throws UserError if the target of a copy holds something else, or files had to be left out of
+   *     a plan that has no tasks
+   */
+  public static boolean hasWork(Plan plan, Dataset target) {
+    List<String> copyBy = plan.orders().copyBy();
+    if (copyBy == null) {
+      if (plan.tasks().isEmpty()) {
+        complain(plan.orders().problems(), target);
+      }
+      return !plan.tasks().isEmpty();
+    }
+    LogState state = target.state();
+    if (state.files().isEmpty() && state.inputs().isEmpty()) {
+      return true;
+    }
+    Commit closing = plan.orders().closing();
+    if (target.partitioning().levels().equals(copyBy)
+        && state.inputs().equals(closing.inputs)
+        && state.totals().written == closing.tally.written
+        && state.totals().rejected == closing.tally.rejected) {
+      return false;
+    }
+    throw new UserError(
+        target.store().uri("")
+            + " holds a dataset already, and it is not this copy. Give --to a new location.");
+  }
+
+  /**
+   * Creates the target if it is a copy, takes over from earlier upkeep, and returns the run's id.
+   */
+  public static String start(Plan plan, Dataset original, Dataset target) throws IOException {
+    Plan.Orders orders = plan.orders();
+    if (orders.copyBy() != null) {
+      target.define(original.schema(orders.schemaVersion()), new Partitioning(orders.copyBy()));
+    }
+    return target.start(UUID.randomUUID().toString(), Run.UPKEEP).id();
+  }
+
+  /** Performs the tasks and finishes, on as many threads as cores and memory allow. */
+  public void runHere(List<Task> tasks) throws IOException {
+    Runtime runtime = Runtime.getRuntime();
+    boolean spills = orders.sortBy() != null || orders.copyBy() != null;
+    long affordable = runtime.maxMemory() / (spills ? SPILLING_BYTES : MERGING_BYTES);
+    int threads = (int) Math.max(1, Math.min(runtime.availableProcessors(), affordable));
+    List<Outcome> outcomes;
+    try {
+      outcomes = Parallel.map(tasks, threads, this::perform);
+    } catch (IOException | UserError e) {
+      try {
+        run.end();
+      } catch (IOException | UserError again) {
+        // The next compaction discards what this one staged.
+        e.addSuppressed(again);
+      }
+      throw e;
+    }
+    finish(outcomes);
+  }
+
+  /** Thread-safe, and safe to repeat: a task whose files were replaced meanwhile does nothing. */
+  public Outcome perform(Task task) throws IOException {
+    if (orders.copyBy() != null) {
+      return new Outcome(new Rewriter(setup, task).run(), null);
+    }
+    try {
+      Commit commit = new Rewriter(setup, task).run();
+      task.files().forEach(file -> commit.removed.add(file.key()));
+      run.commit(commit);
+    } catch (UnreadableFile e) {
+      return new Outcome(new Commit(), e.getMessage());
+    } catch (Conflict | NoSuchFileException e) {
+      original.refresh();
+      if (!original.state().isLive(run.id())) {
+        throw new Fenced();
+      } else if (task.files().stream()
+          .allMatch(file -> original.state().file(file.key()) != null)) {
+        throw e;
+      }
+    }
+    return new Outcome(new Commit(), null);
+  }
+
+  /**
+   * Ends the run.
+   *
+   * @throws UserError after that, if files had to be left as they were
+   */
+  public void finish(List<Outcome> outcomes) throws IOException {
+    Commit closing = new Commit();
+    closing.add(orders.closing());
+    closing.last = true;
+    List<String> problems = new ArrayList<>(orders.problems());
+    for (Outcome outcome : outcomes) {
+      closing.add(outcome.uncommitted());
+      if (outcome.problem() != null) {
+        problems.add(outcome.problem());
+      }
+    }
+    run.commit(closing);
+    complain(problems, original);
+  }
+
+  private static void complain(List<String> problems, Dataset dataset) {
+    if (!problems.isEmpty()) {
+      throw new UserError(
+          problems.get(0)
+              + (problems.size() > 1 ? " (and " + (problems.size() - 1) + " more like it)" : "")
+              + ". Whatever else could be compacted is done. Run: scrapelake verify --deep "
+              + dataset.store().uri(""));
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.scrapelake.upkeep.compact;
+
+import dev.scrapelake.UserError;
+import dev.scrapelake.dataset.Commit;
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.OpenEnd;
+import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.schema.FolderNames;
+import dev.scrapelake.store.StoredFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what to rewrite. Only files that the log names are considered, and a task leaves at most
+ * one small file in a folder, so a second plan is empty.
+ */
+public final class Planner {
+  /** The colder classes bill for reading a file, and for deleting it early. */
+  private static final Set<String> WARM_CLASSES =
+      Set.of(StoredFile.STANDARD, "REDUCED_REDUNDANCY", "EXPRESS_ONEZONE");
+
+  private final Dataset dataset;
+  private final Request request;
+  private final @Nullable String sortBy;
+  private final List<String> problems = new ArrayList<>();
+  private int coldFiles;
+
+  private Planner(Dataset dataset, Request request) {
+    this.dataset = dataset;
+    this.request = request;
+    Partitioning written = Objects.requireNonNullElse(request.copyBy(), dataset.partitioning());
+    written.check(dataset.schema());
+    sortBy =
+        request.sortBy() == null
+            ? null
+            : new SortOrder(request.sortBy(), dataset.schema(), written).toString();
+  }
+
+  /** Writes nothing. */
+  public static Plan plan(Dataset dataset, Request request) throws IOException {
+    Planner planner = new Planner(dataset, request);
+    Partitioning copyBy = request.copyBy();
+    return copyBy == null ? planner.inPlace() : planner.copy(copyBy);
+  }
+
+  private Plan inPlace() throws IOException {
+    PartitionFilter filter = new PartitionFilter(request.partitions(), dataset.partitioning());
+    List<DataFile> matching = dataset.state().files().stream().filter(filter::accepts).toList();
+    if (matching.isEmpty() && !request.partitions().isEmpty()) {
+      throw new UserError(
+          "No partition matches "
+              + String.join(" or ", request.partitions())
+              + ". See them with: scrapelake inspect "
+              + dataset.store().uri(""));
+    }
+    Map<String, List<DataFile>> folders = new TreeMap<>();
+    for (DataFile file : matching) {
+      if (file.size() < request.targetSize() / 2 || needsSorting(file)) {
+        folders.computeIfAbsent(file.folder(), unused -> new ArrayList<>()).add(file);
+      }
+    }
+    folders.values().removeIf(this::gainsNothing);
+    Map<String, StoredFile> stored = folders.isEmpty() ? Map.of() : list();
+    // A file that another command replaced during the listing is not missing.
+    dataset.refresh();
+    for (List<DataFile> files : folders.values()) {
+      files.removeIf(
+          file ->
+              dataset.state().file(file.key()) == null || !isAtHand(file, stored.get(file.key())));
+    }
+    folders.values().removeIf(this::gainsNothing);
+    return plan(folders, new Commit(), null);
+  }
+
+  private boolean needsSorting(DataFile file) {
+    return sortBy != null && !file.holdsRejects() && !sortBy.equals(file.sortedBy());
+  }
+
+  private boolean gainsNothing(List<DataFile> files) {
+    return files.size() < 2 && files.stream().noneMatch(this::needsSorting);
+  }
+
+  private Map<String, StoredFile> list() throws IOException {
+    Map<String, StoredFile> stored = new HashMap<>();
+    for (String folder : List.of(DataFile.DATA, DataFile.REJECTS)) {
+      dataset.store().list(folder).forEach(file -> stored.put(file.key(), file));
+    }
+    return stored;
+  }
+
+  private boolean isAtHand(DataFile file, @Nullable StoredFile stored) {
+    if (stored == null || stored.size() != file.size()) {
+      problems.add(
+          dataset.store().uri(file.key())
+              + (stored == null ? " is missing" : " has changed its size"));
+      return false;
+    }
+    boolean warm = WARM_CLASSES.contains(stored.storageClass());
+    coldFiles += warm ? 0 : 1;
+    return warm;
+  }
+
+  /** Folders that differ in a level of the copy cannot feed the same folder of it. */
+  private Plan copy(Partitioning copyBy) {
+    Map<String, List<DataFile>> groups = new TreeMap<>();
+    for (DataFile file : dataset.state().files()) {
+      String name = file.holdsRejects() ? file.folder() : sharedLevels(file.folder(), copyBy);
+      groups.computeIfAbsent(name, unused -> new ArrayList<>()).add(file);
+    }
+    Commit closing = new Commit();
+    closing.inputs.addAll(dataset.state().inputs());
+    closing.tally.add(dataset.state().totals());
+    dataset.state().openEnds().stream()
+        .filter(end -> end.file() == null)
+        .forEach(closing.openEnds::add);
+    return plan(groups, closing, copyBy.levels());
+  }
+
+  private String sharedLevels(String folder, Partitioning copyBy) {
+    FolderValues values = new FolderValues(dataset.partitioning(), folder);
+    StringJoiner name = new StringJoiner("/").add(DataFile.DATA);
+    for (String level : copyBy.levels()) {
+      name.add(values.fixes(level) ? FolderNames.of(level, values.get(level)) : level + "=*");
+    }
+    return name.toString();
+  }
+
+  private Plan plan(
+      Map<String, List<DataFile>> groups, Commit closing, @Nullable List<String> copyBy) {
+    Map<@Nullable String, List<OpenEnd>> endsByFile = new HashMap<>();
+    for (OpenEnd end : dataset.state().openEnds()) {
+      endsByFile.computeIfAbsent(end.file(), unused -> new ArrayList<>()).add(end);
+    }
+    List<Task> tasks = new ArrayList<>();
+    groups.forEach(
+        (name, files) -> {
+          List<OpenEnd> ends = new ArrayList<>();
+          files.forEach(file -> ends.addAll(endsByFile.getOrDefault(file.key(), List.of())));
+          tasks.add(new Task(name, files, ends));
+        });
+    tasks.sort(Comparator.comparingLong(Task::bytes).reversed());
+    Plan.Orders orders =
+        new Plan.Orders(
+            dataset.schemaVersion(), request.targetSize(), sortBy, copyBy, closing, problems);
+    return new Plan(orders, tasks, coldFiles);
+  }
+}

@@ -4,6 +4,8 @@ import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.dataset.Fenced;
 import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.infer.DryRun;
+import dev.scrapelake.input.InputStores;
 import dev.scrapelake.input.Sources;
 import dev.scrapelake.job.EmbeddedCluster;
 import dev.scrapelake.job.IngestJob;
@@ -11,10 +13,12 @@ import dev.scrapelake.job.IngestSpec;
 import dev.scrapelake.normalize.Normalizer;
 import dev.scrapelake.normalize.ReadOptions;
 import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.upkeep.Replay;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -109,6 +113,8 @@ final class IngestCommand extends Subcommand {
     Sources sources = input.sources();
     if (parallelism != null && parallelism < 1) {
       throw new WrongCall("--parallelism must be 1 or more.");
+    } else if (dryRun) {
+      return dryRun(rejectShare);
     } else if (output == null) {
       throw new WrongCall(
           "Missing required option: '--output=DATASET'. See scrapelake ingest --help.");
@@ -146,8 +152,11 @@ final class IngestCommand extends Subcommand {
               follow,
               acceptDataLoss,
               size);
+      // So that the same command with the right encoding gives every row once.
       Tally replayed =
-          input.encoding == null ? new Tally() : replayEncodingRejects(dataset, options);
+          input.encoding == null
+              ? new Tally()
+              : Replay.ofEncodingRejects(dataset, options.encoding());
       boolean interrupted = false;
       if (embedded != null) {
         interrupted = new EmbeddedRun(embedded, spec, err()).run(interval);
@@ -172,12 +181,6 @@ final class IngestCommand extends Subcommand {
     }
   }
 
-  /** So that running the command again with the right encoding gives every row once. */
-  private static Tally replayEncodingRejects(Dataset dataset, ReadOptions options)
-      throws IOException {
-    return new Tally();
-  }
-
   /**
    * The given schema, else the dataset's, else an inferred one; with the columns that {@code --set}
    * adds or has added.
@@ -189,7 +192,11 @@ final class IngestCommand extends Subcommand {
     } else if (dataset != null && dataset.exists()) {
       schema = dataset.schema();
     } else {
-      throw new WrongCall("A new dataset needs --schema.");
+      try (InputStores stores = new InputStores(storage::store)) {
+        schema =
+            input.infer(
+                input.sample(stores, dataset == null ? null : dataset.store().uri("")), err());
+      }
     }
     return (dataset == null ? schema : dataset.withSetColumns(schema))
         .withTextFields(input.constants.keySet());
@@ -205,6 +212,32 @@ final class IngestCommand extends Subcommand {
     // Refuses a --set value that does not fit its column.
     var unused = new Normalizer(schema, input.readOptions(), partitioning.folderColumns());
     return partitioning;
+  }
+
+  private int dryRun(BigDecimal rejectShare) throws IOException {
+    input.check(storage, false);
+    try (Dataset dataset = output == null ? null : Dataset.openOrNew(storage.store(output));
+        InputStores stores = new InputStores(storage::store)) {
+      FeedSchema schema = schema(dataset);
+      Partitioning partitioning = partitioning(dataset, schema);
+      if (dataset != null) {
+        var unused = dataset.versionFor(schema, partitioning);
+      }
+      DryRun run =
+          DryRun.of(
+              input.sample(stores, dataset == null ? null : dataset.store().uri("")),
+              schema,
+              input.readOptions(),
+              partitioning.folderColumns());
+      if (json) {
+        Map<String, Object> summary = Summary.counts(run.tally());
+        summary.put("fields", run.fields());
+        printJson(summary);
+      } else {
+        run.print(out());
+      }
+      return status(run.tally(), rejectShare);
+    }
   }
 
   private void report(Summary summary, boolean interrupted) throws IOException {

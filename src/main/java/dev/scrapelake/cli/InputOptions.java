@@ -2,15 +2,21 @@ package dev.scrapelake.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.scrapelake.ByteSource;
 import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.infer.Inference;
+import dev.scrapelake.infer.Inferred;
+import dev.scrapelake.infer.Sample;
 import dev.scrapelake.input.Brokers;
 import dev.scrapelake.input.InputStores;
 import dev.scrapelake.input.KafkaSettings;
 import dev.scrapelake.input.Sources;
 import dev.scrapelake.input.Topics;
 import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.schema.Names;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -107,5 +113,28 @@ final class InputOptions {
         brokers.check();
       }
     }
+  }
+
+  /** The files, and some of each topic's messages. It can be read while {@code stores} is open. */
+  Sample sample(InputStores stores, @Nullable String dataset) throws IOException {
+    List<ByteSource> files =
+        stores.list(sources().files(), dataset).stream()
+            .map(file -> stores.source(file.uri(), file.size()))
+            .toList();
+    List<byte[]> messages = new ArrayList<>();
+    for (Topics topics : sources().topics()) {
+      try (Brokers brokers = new Brokers(topics, kafka())) {
+        messages.addAll(brokers.sample());
+      }
+    }
+    return new Sample(files, messages);
+  }
+
+  /** Infers a schema, and passes on what a person should know of it. */
+  FeedSchema infer(Sample sample, PrintStream notes) throws IOException {
+    Inferred inferred =
+        Inference.infer(sample, readOptions(), partitioningOr(Partitioning.DEFAULT).levels());
+    inferred.notes().forEach(note -> notes.println(Terminal.safe(note)));
+    return inferred.schema().withTextFields(constants.keySet());
   }
 }

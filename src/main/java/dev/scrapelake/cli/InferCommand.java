@@ -1,0 +1,25 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.input.InputStores;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    description =
+        "Print a draft schema for some input. Reads all of a small input, and a spread of a large one.",
+    sortOptions = false)
+final class InferCommand extends Subcommand {
+  @Mixin InputOptions input = new InputOptions();
+  @Mixin StorageOptions storage = new StorageOptions();
+
+  @Override
+  int run() throws IOException {
+    var unused = input.readOptions();
+    input.check(storage, false);
+    try (InputStores stores = new InputStores(storage::store)) {
+      out().print(input.infer(input.sample(stores, null), err()).toJson());
+    }
+    return DONE;
+  }
+}

@@ -101,7 +101,7 @@ final class QueryCommand extends Subcommand {
    * A pipe or a file gets the exact bytes. A terminal would obey the control characters among them.
    */
   private void print(Path file) throws IOException {
-    if (System.console() == null && !isTerminal()) {
+    if (!isTerminal()) {
       try (InputStream in = Files.newInputStream(file)) {
         byte[] block = new byte[1 << 20];
         for (int size = in.read(block); size > 0; size = in.read(block)) {
@@ -118,10 +118,15 @@ final class QueryCommand extends Subcommand {
     }
   }
 
-  /** Java has a console only when the input is a terminal too. */
+  /**
+   * Before Java 22, a console means a terminal. There is none if the input is redirected, which
+   * Linux can see past.
+   */
+  @SuppressWarnings("SystemConsoleNull")
   private static boolean isTerminal() throws IOException {
     Path output = Path.of("/proc/self/fd/1");
     return Files.isSymbolicLink(output)
-        && Files.readSymbolicLink(output).toString().matches("/dev/(pts/|tty).*");
+        ? Files.readSymbolicLink(output).toString().matches("/dev/(pts/|tty).*")
+        : Runtime.version().feature() < 22 && System.console() != null;
   }
 }

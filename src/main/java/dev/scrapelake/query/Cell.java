@@ -17,7 +17,10 @@ record Cell(String name, String value, SqlType type) {
   String text() {
     return switch (type.kind()) {
       case TEXT, JSON, BOOLEAN, EXACT, DATE -> value + "::VARCHAR";
-      case BYTES -> "coalesce(try(decode(" + value + ")), " + value + "::VARCHAR)";
+      // Bytes that are not UTF-8 are shown with escapes.
+      case BYTES ->
+          "CASE WHEN encode(decode(#, 'replace')) = # THEN decode(#) ELSE #::VARCHAR END"
+              .replace("#", value);
       case FLOATING ->
           "CASE WHEN isfinite(#) THEN #::VARCHAR WHEN isnan(#) THEN 'NaN' WHEN # > 0 THEN 'Infinity' WHEN # < 0 THEN '-Infinity' END"
               .replace("#", value);

@@ -1,11 +1,13 @@
 package dev.scrapelake.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.scrapelake.dataset.DataFile;
-import dev.scrapelake.dataset.LogJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,21 +22,25 @@ import java.util.Set;
 
 /**
  * The files and columns that a query can touch. DuckDB decides: it plans the query over an empty
- * stand-in for each folder, and its plan names the stand-ins and columns that are left.
+ * stand-in for each folder, and its plan names the stand-ins and columns that are left. So a query
+ * opens no other file, however many there are.
  */
 final class Reads {
+  /** A plan has the query's constants, NaN among them, and is as deep as DuckDB allows. */
+  private static final ObjectMapper PLANS =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+              .build());
+
   private final Map<String, List<DataFile>> filesByStandIn = new HashMap<>();
   private final Set<DataFile> files = new HashSet<>();
   private final Set<String> columns = new HashSet<>();
   private boolean everything;
 
   private Reads() {}
-
-  static Reads everything() {
-    Reads reads = new Reads();
-    reads.everything = true;
-    return reads;
-  }
 
   static Reads of(String sql, List<View> views, Engine engine) throws IOException, SQLException {
     Reads reads = new Reads();
@@ -54,12 +60,12 @@ final class Reads {
                 + Sql.text(sql)
                 + ", optimize := true, skip_empty := true, skip_null := true)::VARCHAR");
     engine.execute("RESET disabled_optimizers");
-    JsonNode plan = LogJson.read(json.getBytes(UTF_8), JsonNode.class, "DuckDB's plan");
-    if (plan.path("error").asBoolean()) {
-      // Throws if the query is at fault. If not, it is one such as PIVOT, whose plan depends on the
-      // rows.
-      engine.rows("DESCRIBE " + sql);
-      return everything();
+    JsonNode plan = PLANS.readTree(json);
+    // There is no plan for a query such as PIVOT, whose columns depend on the rows.
+    reads.everything = plan.path("error").asBoolean();
+    if (reads.everything && !plan.path("error_type").asText().equals("not implemented")) {
+      // Throws if the query is at fault, before anything is fetched for it.
+      engine.rows("EXPLAIN " + sql);
     }
     plan.path("plans").forEach(root -> reads.visit(root, Long.MAX_VALUE));
     return reads;

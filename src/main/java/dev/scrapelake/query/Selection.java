@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public record Selection(List<String> columns, @Nullable String where, List<String> latestBy) {
 
   /**
+   * The query over the view {@code data}.
+   *
    * @throws UserError if a name is not a column's
    */
   public String toSql(Dataset dataset) {

@@ -35,7 +35,7 @@ public final class Sql {
         case LONG -> "BIGINT";
         case TIMESTAMP -> "TIMESTAMPTZ";
         case BYTES -> "BLOB";
-        case BOOLEAN, FLOAT, DOUBLE, DATE -> primitive.name();
+        case BOOLEAN, FLOAT, DOUBLE, DATE -> type.toString();
       };
     }
     return "VARCHAR";

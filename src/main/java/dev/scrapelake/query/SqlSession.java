@@ -15,12 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL over a dataset's views {@code data} and {@code rejects}. Single-threaded. */
 public final class SqlSession implements AutoCloseable {
-  /**
-   * Past this many files, DuckDB's look at each takes longer than finding those that the query
-   * needs.
-   */
-  private static final int MANY_FILES = 2000;
-
   private final Dataset dataset;
   private final Engine engine;
 
@@ -54,17 +48,20 @@ public final class SqlSession implements AutoCloseable {
    * next.
    */
   public static void preload() {
-    Thread loader =
-        new Thread(
-            () -> {
-              try {
-                Class.forName("org.duckdb.DuckDBNative");
-              } catch (ClassNotFoundException | LinkageError e) {
-                // The session meets the same failure, and reports it.
-              }
-            });
+    Thread loader = new Thread(SqlSession::loadLibrary);
     loader.setDaemon(true);
     loader.start();
+    // A command that fails early would otherwise leave half of the library in the temporary folder.
+    Runtime.getRuntime().addShutdownHook(new Thread(SqlSession::loadLibrary));
+  }
+
+  /** Waits, if another thread is at it. */
+  private static void loadLibrary() {
+    try {
+      Class.forName("org.duckdb.DuckDBNative");
+    } catch (ClassNotFoundException | LinkageError e) {
+      // The session meets the same failure, and reports it.
+    }
   }
 
   /** The first rows of a query, for people. A note below says if there are more. */
@@ -171,10 +168,8 @@ public final class SqlSession implements AutoCloseable {
   private void defineViews(String query, Path root) throws IOException, SQLException {
     List<View> views = List.of(View.data(dataset), View.rejects(dataset));
     List<DataFile> all = views.stream().flatMap(view -> view.files().stream()).toList();
-    boolean remote = Locations.isS3(dataset.store().uri(""));
-    Reads reads =
-        remote || all.size() > MANY_FILES ? Reads.of(query, views, engine) : Reads.everything();
-    if (remote) {
+    Reads reads = Reads.of(query, views, engine);
+    if (Locations.isS3(dataset.store().uri(""))) {
       Download.fetch(dataset, all.stream().filter(reads::includes).toList(), reads, root);
     } else {
       // In the dataset's own path, DuckDB would take "*" for a glob and "source=x" for a partition.

@@ -15,6 +15,9 @@ public final class TextTable {
   /** A page's whole text in one cell would push the other columns out of sight. */
   private static final int MAX_WIDTH = 100;
 
+  /** The last column pushes nothing aside. */
+  private static final int MAX_LAST_WIDTH = 1000;
+
   private final List<List<String>> lines = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final IntPredicate alignsRight;
@@ -30,9 +33,10 @@ public final class TextTable {
     List<String> line = new ArrayList<>();
     for (String cell : cells) {
       String text = cell == null ? "NULL" : printable(cell);
-      if (cells.length > 1 && text.codePointCount(0, text.length()) > MAX_WIDTH) {
-        text = text.substring(0, text.offsetByCodePoints(0, MAX_WIDTH - 1)) + "…";
-        note("Text that ends in … is cut short. CSV and JSON have all of it.");
+      int limit = line.size() < cells.length - 1 ? MAX_WIDTH : MAX_LAST_WIDTH;
+      if (text.codePointCount(0, text.length()) > limit) {
+        text = text.substring(0, text.offsetByCodePoints(0, limit - 1)) + "…";
+        note("Text that ends in … is cut short. --json has all of it.");
       }
       line.add(text);
     }
@@ -63,8 +67,7 @@ public final class TextTable {
     StringBuilder line = new StringBuilder();
     for (int column = 0; column < widths.length; column++) {
       String cell = cells.get(column);
-      String padding =
-          " ".repeat(Math.max(0, Math.min(widths[column], 2 * MAX_WIDTH) - width(cell)));
+      String padding = " ".repeat(widths[column] - width(cell));
       line.append(alignsRight.test(column) ? padding + cell : cell + padding).append("  ");
     }
     text.append(line.toString().stripTrailing()).append('\n');

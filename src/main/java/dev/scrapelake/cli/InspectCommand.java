@@ -1,0 +1,53 @@
+package dev.scrapelake.cli;
+
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.query.inspect.Inspection;
+import dev.scrapelake.query.inspect.InspectionPage;
+import dev.scrapelake.query.inspect.InspectionText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description =
+        "Show a dataset's rows, files, columns, drift and rejects, from its footers and its log.",
+    sortOptions = false)
+final class InspectCommand extends Subcommand {
+  @Parameters(paramLabel = "DATASET", description = "A folder, or s3://BUCKET/PREFIX.")
+  String location;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write a page with rows per day and source, and a heat map of fill rates.")
+  @Nullable String html;
+
+  @Mixin StorageOptions storage;
+
+  @Override
+  int run() throws IOException {
+    try (Dataset dataset = storage.open(location)) {
+      Path page = html == null ? null : OutputFile.check("--html", html, dataset);
+      Inspection inspection = Inspection.of(dataset, page != null);
+      if (json) {
+        printJson(inspection);
+      } else {
+        InspectionText.print(inspection, Instant.now(), out());
+      }
+      if (page != null) {
+        Files.writeString(page, InspectionPage.of(inspection));
+        err().println("Wrote " + page + ".");
+      }
+    }
+    return DONE;
+  }
+}

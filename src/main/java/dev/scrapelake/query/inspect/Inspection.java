@@ -1,0 +1,138 @@
+package dev.scrapelake.query.inspect;
+
+import dev.scrapelake.batch.Tally;
+import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.query.Snapshot;
+import dev.scrapelake.query.View;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dataset's figures. The components' names are the keys of {@code inspect --json}, and times are
+ * ISO 8601 in UTC.
+ *
+ * @param bytes the size of the files of rows, footers included
+ * @param uncompressedBytes the size of their encoded values before compression
+ * @param lastIngest when an ingest last committed records
+ * @param activity in the order of periods
+ */
+public record Inspection(
+    String dataset,
+    int schemaVersion,
+    List<String> partitionBy,
+    long rows,
+    int files,
+    long bytes,
+    long uncompressedBytes,
+    @Nullable String firstScrape,
+    @Nullable String lastScrape,
+    @Nullable String lastIngest,
+    List<Column> columns,
+    List<Partition> partitions,
+    Rejects rejects,
+    Rescued rescued,
+    List<Slice> activity,
+    List<Drift> drift,
+    List<Advice> advice) {
+
+  /**
+   * A column, or a field of a record as in {@code seller.name}.
+   *
+   * @param filled the rows in which it is neither null nor an empty list or map
+   */
+  public record Column(
+      String name,
+      String type,
+      boolean required,
+      boolean partition,
+      long filled,
+      double fillRate,
+      long bytes,
+      long uncompressedBytes) {}
+
+  /** A folder under {@code data/}. */
+  public record Partition(String path, long rows, int files, long bytes, long uncompressedBytes) {}
+
+  public record Rejects(long rows, int files, long bytes, List<Reason> reasons) {}
+
+  public record Reason(String code, long rows, String example) {}
+
+  /**
+   * What is in {@code _rescued}.
+   *
+   * @param byColumn the values that did not fit their column
+   * @param unknownKeys the values whose key the schema does not know
+   */
+  public record Rescued(long rows, Map<String, Long> byColumn, Map<String, Long> unknownKeys) {}
+
+  /**
+   * Reads every footer.
+   *
+   * @param splitSources whether to read the rows of a small dataset too, if its footers cannot tell
+   *     days and sources apart
+   */
+  public static Inspection of(Dataset dataset, boolean splitSources) throws IOException {
+    return Snapshot.read(
+        dataset,
+        () -> {
+          View view = View.data(dataset);
+          Census census = new Census(dataset, view);
+          List<Slice> activity =
+              splitSources && census.isBlurred() && census.bytes() <= RowCount.MAX_BYTES
+                  ? RowCount.slices(dataset, census.leaves())
+                  : census.slices();
+          Tally totals = dataset.state().totals();
+          List<DataFile> rejected = View.rejects(dataset).files();
+          Rejects rejects =
+              new Rejects(
+                  rejected.stream().mapToLong(DataFile::rows).sum(),
+                  rejected.size(),
+                  rejected.stream().mapToLong(DataFile::size).sum(),
+                  largestFirst(totals.rejectedByCode).entrySet().stream()
+                      .map(
+                          reason ->
+                              new Reason(
+                                  reason.getKey(),
+                                  reason.getValue(),
+                                  totals.rejectExamples.getOrDefault(reason.getKey(), "")))
+                      .toList());
+          List<Partition> partitions = census.partitions();
+          Instant lastIngest = dataset.state().lastIngest();
+          return new Inspection(
+              dataset.store().uri(""),
+              dataset.schemaVersion(),
+              dataset.partitioning().levels(),
+              census.rows(),
+              view.files().size(),
+              census.bytes(),
+              partitions.stream().mapToLong(Partition::uncompressedBytes).sum(),
+              census.firstScrape(),
+              census.lastScrape(),
+              lastIngest == null ? null : lastIngest.truncatedTo(ChronoUnit.SECONDS).toString(),
+              census.columns(),
+              partitions,
+              rejects,
+              new Rescued(
+                  totals.rescued,
+                  largestFirst(totals.rescuedByField),
+                  largestFirst(totals.unknownKeys)),
+              activity,
+              Drift.find(activity),
+              Advice.on(dataset, view, census));
+        });
+  }
+
+  private static Map<String, Long> largestFirst(Map<String, Long> counts) {
+    Map<String, Long> sorted = new LinkedHashMap<>();
+    counts.entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
+    return sorted;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.scrapelake.query.inspect;
+
+import dev.scrapelake.query.Figures;
+import dev.scrapelake.query.TextTable;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An inspection for a terminal. */
+public final class InspectionText {
+  private InspectionText() {}
+
+  public static void print(Inspection inspection, Instant now, PrintStream out) {
+    List<String> lines = new ArrayList<>();
+    lines.add(inspection.dataset());
+    lines.add(
+        Figures.count(inspection.rows(), "row")
+            + " in "
+            + Figures.count(inspection.files(), "file")
+            + " and "
+            + Figures.count(inspection.partitions().size(), "partition")
+            + " by "
+            + String.join(",", inspection.partitionBy())
+            + "; "
+            + Figures.bytes(inspection.bytes()));
+    lines.add(
+        Figures.count(inspection.rejects().rows(), "reject")
+            + "; "
+            + Figures.count(inspection.rescued().rows(), "row")
+            + " with rescued values");
+    if (inspection.lastScrape() != null) {
+      lines.add(
+          "Scraped from "
+              + inspection.firstScrape()
+              + " to "
+              + withAge(inspection.lastScrape(), now));
+    }
+    if (inspection.lastIngest() != null) {
+      lines.add("Last ingest at " + withAge(inspection.lastIngest(), now));
+    }
+    print(lines, out);
+    for (Listing listing : Listing.of(inspection)) {
+      out.println("\n" + listing.title());
+      TextTable table = new TextTable(listing.header(), listing.numbers()::contains);
+      listing.rows().forEach(row -> table.add(row.toArray(String[]::new)));
+      table.print(out);
+    }
+    section(
+        "Drift",
+        inspection.drift().stream().map(drift -> "- " + drift.column() + drift.describe()).toList(),
+        out);
+    section(
+        "Advice",
+        inspection.advice().stream()
+            .flatMap(advice -> Stream.of("- " + advice.message(), "    " + advice.command()))
+            .toList(),
+        out);
+  }
+
+  private static void section(String title, List<String> lines, PrintStream out) {
+    if (!lines.isEmpty()) {
+      out.println("\n" + title);
+      print(lines, out);
+    }
+  }
+
+  private static void print(List<String> lines, PrintStream out) {
+    lines.stream().map(TextTable::printable).forEach(out::println);
+  }
+
+  private static String withAge(String time, Instant now) {
+    Duration age = Duration.between(Instant.parse(time), now);
+    if (age.isNegative()) {
+      return time + " (in the future)";
+    }
+    return time
+        + " ("
+        + (age.toHours() >= 48
+            ? Figures.count(age.toDays(), "day")
+            : age.toMinutes() >= 120
+                ? Figures.count(age.toHours(), "hour")
+                : Figures.count(age.toMinutes(), "minute"))
+        + " ago)";
+  }
+}

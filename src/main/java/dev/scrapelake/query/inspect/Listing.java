@@ -1,0 +1,105 @@
+package dev.scrapelake.query.inspect;
+
+import dev.scrapelake.query.Figures;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A titled table of an inspection, which the text and the page both show.
+ *
+ * @param numbers the positions of the columns that hold numbers
+ */
+record Listing(String title, List<String> header, Set<Integer> numbers, List<List<String>> rows) {
+  /** Years of days are for {@code --json}. */
+  private static final int MAX_PARTITIONS = 31;
+
+  private static final int MAX_KEYS = 20;
+
+  /** Those that have rows. */
+  static List<Listing> of(Inspection inspection) {
+    return Stream.of(
+            columns(inspection),
+            partitions(inspection.partitions()),
+            rejects(inspection.rejects()),
+            rescued(inspection.rescued()))
+        .filter(listing -> !listing.rows.isEmpty())
+        .toList();
+  }
+
+  static String ratio(long uncompressed, long bytes) {
+    return bytes == 0 ? "" : String.format(Locale.ROOT, "%.1fx", (double) uncompressed / bytes);
+  }
+
+  private static Listing columns(Inspection inspection) {
+    return new Listing(
+        "Columns (schema version " + inspection.schemaVersion() + ")",
+        List.of("column", "type", "filled", "size", "compression"),
+        Set.of(2, 3, 4),
+        inspection.columns().stream()
+            .map(
+                column ->
+                    List.of(
+                        column.name(),
+                        column.type() + (column.required() ? ", required" : ""),
+                        inspection.rows() == 0 ? "" : Figures.percent(column.fillRate()),
+                        column.partition() ? "in folders" : Figures.bytes(column.bytes()),
+                        ratio(column.uncompressedBytes(), column.bytes())))
+            .toList());
+  }
+
+  private static Listing partitions(List<Inspection.Partition> all) {
+    return new Listing(
+        "Partitions"
+            + (all.size() > MAX_PARTITIONS
+                ? " (the last "
+                    + MAX_PARTITIONS
+                    + " of "
+                    + Figures.count(all.size())
+                    + "; --json has all)"
+                : ""),
+        List.of("partition", "rows", "files", "size", "compression"),
+        Set.of(1, 2, 3, 4),
+        all.stream()
+            .skip(Math.max(0, all.size() - MAX_PARTITIONS))
+            .map(
+                partition ->
+                    List.of(
+                        partition.path(),
+                        Figures.count(partition.rows()),
+                        Figures.count(partition.files()),
+                        Figures.bytes(partition.bytes()),
+                        ratio(partition.uncompressedBytes(), partition.bytes())))
+            .toList());
+  }
+
+  private static Listing rejects(Inspection.Rejects rejects) {
+    return new Listing(
+        "Rejects",
+        List.of("reason", "records", "example"),
+        Set.of(1),
+        rejects.reasons().stream()
+            .map(reason -> List.of(reason.code(), Figures.count(reason.rows()), reason.example()))
+            .toList());
+  }
+
+  private static Listing rescued(Inspection.Rescued rescued) {
+    boolean cut = Math.max(rescued.byColumn().size(), rescued.unknownKeys().size()) > MAX_KEYS;
+    return new Listing(
+        "Rescued values" + (cut ? " (the most frequent; --json has all)" : ""),
+        List.of("key", "values", "why"),
+        Set.of(1),
+        Stream.concat(
+                keys(rescued.byColumn(), "did not fit the column"),
+                keys(rescued.unknownKeys(), "not in the schema"))
+            .toList());
+  }
+
+  private static Stream<List<String>> keys(Map<String, Long> counts, String why) {
+    return counts.entrySet().stream()
+        .limit(MAX_KEYS)
+        .map(key -> List.of(key.getKey(), Figures.count(key.getValue()), why));
+  }
+}

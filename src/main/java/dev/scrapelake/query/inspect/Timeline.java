@@ -1,0 +1,77 @@
+package dev.scrapelake.query.inspect;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The periods that the charts share as their columns. */
+final class Timeline {
+  /** More would leave each column too thin to see. */
+  private static final int MAX_PERIODS = 120;
+
+  /** A longer gap takes no more room, so that one stray date does not squeeze out the rest. */
+  private static final int MAX_GAP = 7;
+
+  private static final int TICKS = 8;
+
+  private final List<String> periods = new ArrayList<>();
+  private final boolean cut;
+
+  Timeline(List<Slice> activity) {
+    for (String period : activity.stream().map(Slice::period).distinct().toList()) {
+      // Days without rows get a column too: a scraper that did not run should show.
+      if (!periods.isEmpty() && period.length() == Census.DAY) {
+        LocalDate.parse(periods.get(periods.size() - 1))
+            .plusDays(1)
+            .datesUntil(LocalDate.parse(period))
+            .limit(MAX_GAP)
+            .forEach(day -> periods.add(day.toString()));
+      }
+      periods.add(period);
+    }
+    cut = periods.size() > MAX_PERIODS;
+    periods.subList(0, Math.max(0, periods.size() - MAX_PERIODS)).clear();
+  }
+
+  List<String> periods() {
+    return periods;
+  }
+
+  /** Such as {@code day}. */
+  String unit() {
+    return switch (periods.get(0).length()) {
+      case Census.DAY -> "day";
+      case Census.MONTH -> "month";
+      case Census.YEAR -> "year";
+      default -> "period";
+    };
+  }
+
+  /**
+   * Begins a section with a grid whose rows each have a label, a cell for each period, and a
+   * figure.
+   */
+  void open(String title, Html html) {
+    html.add(
+        "<section><h2>%s</h2><div class=\"%s\" style=\"grid-template-columns:170px repeat(%s,minmax(0,1fr)) 48px\">",
+        title + (cut ? " (the last " + MAX_PERIODS + ")" : ""),
+        periods.size() > MAX_PERIODS / 2 ? "grid dense" : "grid",
+        periods.size());
+  }
+
+  /** Ends the grid with its axis. */
+  void close(Html html) {
+    int step = (periods.size() + TICKS - 1) / TICKS;
+    html.add("<span></span>");
+    for (int i = 0; i < periods.size(); i += step) {
+      // The last label also takes the figures' column, and is left out if even that is too little.
+      int span = i + step < periods.size() ? step : periods.size() - i + 1;
+      if (span * 2 > step) {
+        html.add(
+            "<div class=\"tick\" style=\"grid-column:span %s\">%s</div>",
+            span, periods.get(i).isEmpty() ? "all time" : periods.get(i));
+      }
+    }
+    html.add("</div>");
+  }
+}

@@ -27,12 +27,12 @@ groups:
           summary: "{{ $labels.job_name }} keeps restarting."
 
       - alert: ScrapelakeFallingBehind
-        expr: sum by (job_name) (flink_taskmanager_job_task_operator_pendingRecords) > 1000000
+        expr: avg by (job_name) (flink_taskmanager_job_task_idleTimeMsPerSecond{task_name=~"Source.*"}) < 100
         for: 30m
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.job_name }} is {{ $value | humanize }} records behind Kafka."
+          summary: "{{ $labels.job_name }} reads without rest, so input is likely piling up."
 
       - alert: ScrapelakeRejecting
         expr: |

@@ -100,11 +100,19 @@ final class Child implements AutoCloseable {
     return read(err);
   }
 
+  /**
+   * {@code kill -9} for this process alone, without the milliseconds that finding its children
+   * takes.
+   */
+  void killThisInstant() {
+    process.destroyForcibly().onExit().join();
+  }
+
   /** {@code kill -9}, for the process and any that it started. */
   void kill() {
     if (process.isAlive()) {
       process.descendants().forEach(ProcessHandle::destroyForcibly);
-      process.destroyForcibly().onExit().join();
+      killThisInstant();
     }
   }
 

@@ -149,6 +149,7 @@ class SoakSystemCase {
         run.succeed();
         return false;
       }
+      run.killThisInstant();
       return true;
     }
   }

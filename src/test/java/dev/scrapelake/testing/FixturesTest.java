@@ -105,17 +105,16 @@ class FixturesTest {
   }
 
   @Test
-  void theBrokerKeepsTransactionsOverARestart() {
+  void theBrokerKeepsTransactionsOverARestart() throws Exception {
     KafkaBroker broker = KafkaBroker.shared();
     String topic = broker.newTopic(1);
     try (var producer = broker.producer(Map.of("transactional.id", topic))) {
       producer.initTransactions();
       producer.beginTransaction();
-      producer.send(new ProducerRecord<>(topic, "aborted".getBytes(UTF_8)));
-      producer.flush();
+      producer.send(new ProducerRecord<>(topic, "aborted".getBytes(UTF_8))).get();
       producer.abortTransaction();
       producer.beginTransaction();
-      producer.send(new ProducerRecord<>(topic, "committed".getBytes(UTF_8)));
+      producer.send(new ProducerRecord<>(topic, "committed".getBytes(UTF_8))).get();
       producer.commitTransaction();
     }
     broker.restart();

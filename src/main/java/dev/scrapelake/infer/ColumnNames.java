@@ -46,7 +46,8 @@ final class ColumnNames {
             !name.isEmpty() && name.length() <= MAX_LENGTH && !dateFolders.contains(name);
         if (names[i] != null) {
           continue;
-        } else if (pass == 2) {
+        }
+        if (pass == 2) {
           names[i] = substitute(name, i);
         } else if (usable
             && (pass == 1 || name.equals(keys.get(i)))

@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** How the scalars of one column are written. */
+@SuppressWarnings("EnumOrdinal") // The ordinals only index the counts, and are never stored.
 final class Evidence {
   /** What can be counted of a value. */
   enum Trait {

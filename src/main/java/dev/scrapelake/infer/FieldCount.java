@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what a dry run makes of one field, and of the fields inside it. */
 final class FieldCount {
@@ -32,6 +33,9 @@ final class FieldCount {
   private final Field field;
   private final String path;
   private final ZoneId zone;
+
+  /** The lists and maps around the content, the outermost first. */
+  private final List<Type> containers = new ArrayList<>();
 
   /** The scalar or record that is left once lists and maps are opened. */
   private final Field content;
@@ -51,8 +55,8 @@ final class FieldCount {
     this.path = path;
     this.zone = zone;
     Field innermost = field;
-    while (elementOf(innermost) != innermost) {
-      innermost = elementOf(innermost);
+    for (Field inner; (inner = elementOf(innermost)) != null; innermost = inner) {
+      containers.add(innermost.type());
     }
     content = innermost;
     if (content.type() instanceof Type.Struct struct) {
@@ -74,9 +78,9 @@ final class FieldCount {
     rescued += more;
     wantsExamples = more > 0 && examples.size() < MAX_EXAMPLES && searches++ < MAX_SEARCHES;
     Column values = column;
-    for (Field at = field; at != content; at = elementOf(at)) {
+    for (Type container : containers) {
       values = ((ListColumn) values).elements();
-      values = at.type() instanceof Type.MapOf ? ((StructColumn) values).field(1) : values;
+      values = container instanceof Type.MapOf ? ((StructColumn) values).field(1) : values;
     }
     boolean wanted = wantsExamples;
     for (int i = 0; i < inside.size(); i++) {
@@ -99,11 +103,11 @@ final class FieldCount {
   /** Offers a value of {@code _rescued}, under what is left of its dotted key, as an example. */
   void offer(List<String> steps, Tree tree, int value) {
     int next = 0;
-    for (Field at = field; at != content && next < steps.size(); at = elementOf(at)) {
-      next +=
-          at.type() instanceof Type.MapOf || steps.get(next).chars().allMatch(Character::isDigit)
-              ? 1
-              : 0;
+    for (int i = 0; i < containers.size() && next < steps.size(); i++) {
+      if (containers.get(i) instanceof Type.MapOf
+          || steps.get(next).chars().allMatch(Character::isDigit)) {
+        next++;
+      }
     }
     if (next == steps.size() && wantsExamples && examples.size() < MAX_EXAMPLES) {
       examples.add(describe(tree, value));
@@ -155,10 +159,10 @@ final class FieldCount {
     };
   }
 
-  private static Field elementOf(Field field) {
+  private static @Nullable Field elementOf(Field field) {
     if (field.type() instanceof Type.ListOf list) {
       return list.element();
     }
-    return field.type() instanceof Type.MapOf map ? map.value() : field;
+    return field.type() instanceof Type.MapOf map ? map.value() : null;
   }
 }

@@ -52,6 +52,27 @@ final class ClockTime {
     return digits == 6 ? readFraction(text, at + 6, into) : at + 4;
   }
 
+  /** Reads {@code 09-30-05} as in file names, {@code 9.30.05} or {@code 9時30分}. Returns the end. */
+  static int readWithoutColons(Text text, int at, Moment into) {
+    int digits = text.digitsAt(at);
+    int i = at + digits;
+    int mark = text.at(i);
+    boolean seconds = text.digitsAt(i + 4) == 2;
+    boolean units = (mark == '時' || mark == '时') && text.at(i + 3) == '分';
+    boolean marks =
+        (mark == '-' || mark == '.' || mark == '_') && text.at(i + 3) == mark && seconds;
+    if (digits > 2
+        || text.digitsAt(i + 1) != 2
+        || !(marks || (units && (!seconds || text.at(i + 6) == '秒')))) {
+      return NONE;
+    }
+    into.hasTime = true;
+    into.hour = text.number(at, digits);
+    into.minute = text.number(i + 1, 2);
+    into.second = seconds ? text.number(i + 4, 2) : 0;
+    return marks ? readFraction(text, i + 6, into) : i + (seconds ? 7 : 4);
+  }
+
   /** Moves the hour into the half of the day that starts at {@code first}. */
   static void applyHalfDay(int first, Moment moment) {
     if (moment.hour <= 12) {

@@ -26,7 +26,7 @@ public final class Currencies {
     }
     CurrencyMark inPrice = named(found);
     CurrencyMark inRecord = named(stated);
-    return inPrice == null || inRecord == null ? !isBlank(stated) : !inPrice.agreesWith(inRecord);
+    return (inPrice == null || inRecord == null) ? !isBlank(stated) : !inPrice.agreesWith(inRecord);
   }
 
   /** Whether a whole text is a currency's code, sign or name. */
@@ -84,6 +84,8 @@ public final class Currencies {
       for (String[] row : WordTable.rows("jdk/currencies.tsv")) {
         addCode(row[0], Notation.valueOf(row[1]), row[2].equals("current"));
       }
+      // The toman is ten rials. ISO has no code for it, and shops use this one.
+      addCode("IRT", Notation.WHOLE, false);
       for (String[] row : WordTable.rows("currency-marks.tsv")) {
         addMarks(row, true);
       }

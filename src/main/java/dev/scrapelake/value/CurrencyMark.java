@@ -43,8 +43,9 @@ record CurrencyMark(String name, Set<String> codes, Notation notation, Place pla
   }
 
   boolean agreesWith(CurrencyMark other) {
-    return other.isShared() && isShared()
-        ? !Collections.disjoint(codes, other.codes)
-        : codes.contains(other.name) || other.codes.contains(name);
+    if (isShared() && other.isShared()) {
+      return !Collections.disjoint(codes, other.codes);
+    }
+    return codes.contains(other.name) || other.codes.contains(name);
   }
 }

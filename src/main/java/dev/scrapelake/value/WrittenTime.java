@@ -88,13 +88,22 @@ final class WrittenTime {
 
   private int readNumber(int at) {
     int length = text.digitsAt(at);
-    if (length == 8 && count == 0 && (text.at(at + 8) == 'T' || text.at(at + 8) == ' ')) {
+    if (length == 8 && count == 0 && "T _-".indexOf(text.at(at + 8)) >= 0) {
       addNumber(at, 4);
       addNumber(at + 4, 2);
       addNumber(at + 6, 2);
       return Math.max(at + 9, ClockTime.readCompact(text, at + 9, moment));
     }
     int end = moment.hasTime ? ClockTime.NONE : ClockTime.read(text, at, moment);
+    // After a dash or a short year, three more numbers may be a second date.
+    boolean afterDate =
+        count == numbers.length
+            && digits[0] + digits[2] > 4
+            && text.at(at - 2) != '-'
+            && text.at(at - 1) != '-';
+    if (end == ClockTime.NONE && !moment.hasTime && afterDate) {
+      end = ClockTime.readWithoutColons(text, at, moment);
+    }
     if (end != ClockTime.NONE) {
       timeEnd = end;
       timeIsBrief = text.at(at - 1) != 'T' && text.at(at + length + 3) != ':';
@@ -119,7 +128,7 @@ final class WrittenTime {
       return text.at(text.length() - 1) == (c == '(' ? ')' : ']') ? text.length() : FAILED;
     }
     hyphenated |= c == '-';
-    return " \n,./-:()[]|·•@、".indexOf(c) >= 0 ? at + 1 : FAILED;
+    return " \n,./-:()[]|·•@、_".indexOf(c) >= 0 ? at + 1 : FAILED;
   }
 
   /** Whether a hyphen after the time is part of a date that follows it. */
@@ -195,7 +204,7 @@ final class WrittenTime {
       case ZONE -> {
         boolean first = moment.offset == Moment.NO_OFFSET;
         moment.offset = first ? word.value() : moment.offset;
-        yield count > 0 || moment.hasTime ? first || moment.offset == word.value() : false;
+        yield (count > 0 || moment.hasTime) && (first || moment.offset == word.value());
       }
       case FILLER -> true;
     };

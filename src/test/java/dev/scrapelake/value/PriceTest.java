@@ -157,6 +157,7 @@ class PriceTest {
         .allMatch(stated -> Currencies.contradicts("$", stated));
     assertThat(Currencies.contradicts("EUR", "€")).isFalse();
     assertThat(Currencies.contradicts("USD", "CAD")).isTrue();
+    assertThat(Currencies.contradicts("تومان", "IRR")).isTrue();
   }
 
   private static String currencyOf(Reading reading, String text) {

@@ -98,7 +98,7 @@ public final class Main {
     CommandLine line =
         new CommandLine(command)
             .setCommandName("scrapelake " + args[0])
-            .setExpandAtFiles(false)
+            .setExpandAtFiles(false).setUnmatchedOptionsAllowedAsOptionParameters(false)
             .setInterpolateVariables(false)
             .setCaseInsensitiveEnumValuesAllowed(true);
     try {

@@ -37,7 +37,7 @@ record Summary(Tally tally, String dataset, Duration time) {
 
   List<String> lines() {
     List<String> lines = new ArrayList<>();
-    if (tally.read() == 0) {
+    if (tally.read() == 0 && tally.notes.isEmpty()) {
       lines.add("Nothing new to read. " + dataset + " is up to date.");
     }
     lines.add(

@@ -33,7 +33,7 @@ public final class FilePlanner {
 
   /** A listed file that is not as the log remembers it. */
   private record Changed(
-      ListedFile file, @Nullable Content content, List<Input> origins, boolean readable) {}
+      ListedFile file, @Nullable Content content, List<Queue<Input>> origins, boolean readable) {}
 
   private final Dataset dataset;
   private final Run run;
@@ -96,7 +96,8 @@ public final class FilePlanner {
         changed.add(file);
       }
     }
-    planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
+    known.lookAfresh();
+planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
     parts.sort(Comparator.comparing(part -> part.file().uri()));
     long step = partBytes(parts.stream().mapToLong(FilePart::bytes).sum(), readers);
     List<FilePart> cut =
@@ -117,7 +118,7 @@ public final class FilePlanner {
 
   private Changed examine(ListedFile file) throws IOException {
     try {
-      List<Input> origins = known.origins(file);
+      List<Queue<Input>> origins = known.origins(file);
       // The reader fingerprints a small new file, unless a later look may have to recognize it
       // first.
       boolean needed = follow || !origins.isEmpty() || file.size() > LEAST_PART_BYTES;
@@ -139,16 +140,13 @@ public final class FilePlanner {
 
   private void planChanged(List<Changed> files, List<FilePart> parts) throws IOException {
     Commit news = new Commit();
-    Set<String> claimed = new HashSet<>();
+    
     Map<ListedFile, Input> continued = new LinkedHashMap<>();
     List<OpenEnd> outgrown = new ArrayList<>();
     for (Changed change : files) {
       ListedFile file = change.file();
       Input origin =
-          change.origins().stream()
-              .filter(input -> claimed.add(input.id()))
-              .findFirst()
-              .orElse(null);
+          claim(change);
       if (!change.readable()) {
         planned.put(file.uri(), file);
         news.tally.filesSetAside++;
@@ -186,7 +184,19 @@ public final class FilePlanner {
     }
   }
 
-  private boolean addUnread(Input input, ListedFile file, List<FilePart> parts) {
+  private @Nullable Input claim(Changed change) {
+  Input here = known.at(change.file().uri());
+  for (Queue<Input> alike : change.origins()) {
+    Input first = alike.peek();
+    // Content that comes back to its old place, after another crawl was there, is a new crawl too.
+    if (first != null && (first.equals(here) || !first.uri().equals(change.file().uri()))) {
+      return alike.remove();
+    }
+  }
+  return null;
+}
+
+private boolean addUnread(Input input, ListedFile file, List<FilePart> parts) {
     planned.put(file.uri(), file);
     Content content = requireNonNull(input.content());
     List<Span> gaps = input.gaps(content.length() < 0 ? FilePart.END : content.length());

@@ -29,6 +29,7 @@ final class KnownFiles {
   /** The lengths over which head hashes were taken: below the full length, a small file's size. */
   private final BitSet headLengths = new BitSet();
 
+  private final Map<Long, Collection<Queue<Input>>> displacedByHead = new HashMap<>();
   private final Set<String> checkedInFull = ConcurrentHashMap.newKeySet();
 
   KnownFiles(InputStores stores, List<Input> inputs) {
@@ -73,34 +74,56 @@ final class KnownFiles {
     headLengths.set((int) Math.min(content.size(), Fingerprints.HEAD_BYTES));
   }
 
+  /** Forgets which files were found to have left their place, before a new listing is examined. */
+  void lookAfresh() {
+    displacedByHead.clear();
+  }
+
   /**
-   * The inputs that a file may go on from: the one at its URI, or else those that may have moved
-   * there. Threads may ask at once.
+   * The inputs that a file may go on from: the one at its URI, or else groups of those that may have
+   * moved there. The caller takes the one that it chooses out of its group. Threads may ask at once.
    */
-  List<Input> origins(ListedFile file) throws IOException {
+  List<Queue<Input>> origins(ListedFile file) throws IOException {
     Input here = at(file.uri());
     if (here != null && continues(here, file)) {
-      return List.of(here);
+      return List.of(new ArrayDeque<>(List.of(here)));
     }
-    List<Input> moved = new ArrayList<>();
-    byte[] head =
-        isEmpty()
-            ? new byte[0]
-            : stores
-                .source(file.uri(), file.size())
-                .read(0, Math.min(file.size(), Fingerprints.HEAD_BYTES));
-    for (int length = headLengths.previousSetBit(head.length);
-        length > 0;
-        length = headLengths.previousSetBit(length - 1)) {
-      for (String id : idsByHead.getOrDefault(Fingerprints.hash(head, length), Set.of())) {
-        Input known = get(id);
-        // If the original is still in its place, this is a copy, or a crawl with the same result.
-        if (!known.uri().equals(file.uri()) && !isInPlace(known) && continues(known, file)) {
-          moved.add(known);
+    List<Queue<Input>> moved = new ArrayList<>();
+    byte[] head = isEmpty() ? new byte[0] : stores.source(file.uri(), file.size()).read(0, Math.min(file.size(), Fingerprints.HEAD_BYTES));
+    for (int length = headLengths.previousSetBit(head.length); length > 0; length = headLengths.previousSetBit(length - 1)) {
+      for (Queue<Input> alike : displaced(Fingerprints.hash(head, length))) {
+        if (continues(alike.element(), file)) {
+          moved.add(alike);
         }
       }
     }
     return moved;
+  }
+
+  /**
+   * The inputs with this head that are no longer in their place, grouped by content. Beside one that
+   * is, a file with its content is a copy, or a crawl with the same result.
+   */
+  private Collection<Queue<Input>> displaced(long head) throws IOException {
+    Set<String> ids = idsByHead.get(head);
+    if (ids == null) {
+      return List.of();
+    }
+    synchronized (displacedByHead) {
+      Collection<Queue<Input>> groups = displacedByHead.get(head);
+      if (groups == null) {
+        Map<List<Object>, Queue<Input>> byContent = new LinkedHashMap<>();
+        for (Input known : ids.stream().map(this::get).toList()) {
+          Content content = requireNonNull(known.content());
+          if (!isInPlace(known)) {
+            byContent.computeIfAbsent(List.of(content.size(), content.tail(), content.checksums()), unused -> new ArrayDeque<>()).add(known);
+          }
+        }
+        groups = byContent.values();
+        displacedByHead.put(head, groups);
+      }
+      return groups;
+    }
   }
 
   private boolean isInPlace(Input known) throws IOException {

@@ -6,6 +6,7 @@ import dev.scrapelake.job.EmbeddedCluster;
 import dev.scrapelake.job.IngestJob;
 import dev.scrapelake.job.IngestSpec;
 import dev.scrapelake.job.Meter;
+import dev.scrapelake.query.Figures;
 import java.io.Closeable;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -86,7 +87,7 @@ final class EmbeddedRun {
             () ->
                 bar.maxHint(Math.max(1, meter.plannedBytes.get()))
                     .stepTo(meter.readBytes.get())
-                    .setExtraMessage(Terminal.count(meter.records.get()) + " records"),
+                    .setExtraMessage(Figures.count(meter.records.get()) + " records"),
             0,
             200,
             TimeUnit.MILLISECONDS);

@@ -12,6 +12,8 @@ import dev.scrapelake.job.IngestJob;
 import dev.scrapelake.job.IngestSpec;
 import dev.scrapelake.normalize.Normalizer;
 import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.query.Figures;
+import dev.scrapelake.query.TextTable;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.upkeep.Replay;
 import java.io.IOException;
@@ -243,9 +245,9 @@ final class IngestCommand extends Subcommand {
   private void report(Summary summary, boolean interrupted) throws IOException {
     if (json) {
       printJson(summary.toJson());
-      summary.warnings().forEach(line -> err().println(Terminal.safe(line)));
+      summary.warnings().forEach(line -> err().println(TextTable.printable(line)));
     } else {
-      summary.lines().forEach(line -> out().println(Terminal.safe(line)));
+      summary.lines().forEach(line -> out().println(TextTable.printable(line)));
     }
     if (interrupted && !follow) {
       err().println("Stopped. The same command goes on from here.");
@@ -261,9 +263,9 @@ final class IngestCommand extends Subcommand {
     err()
         .println(
             "scrapelake: "
-                + Terminal.count(tally.rejected)
+                + Figures.count(tally.rejected)
                 + " of "
-                + Terminal.count(tally.read())
+                + Figures.count(tally.read())
                 + " records "
                 + (dryRun ? "would be" : "were")
                 + " rejected, more than --max-rejects "

@@ -13,6 +13,7 @@ import dev.scrapelake.input.KafkaSettings;
 import dev.scrapelake.input.Sources;
 import dev.scrapelake.input.Topics;
 import dev.scrapelake.normalize.ReadOptions;
+import dev.scrapelake.query.TextTable;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.schema.Names;
 import java.io.IOException;
@@ -134,7 +135,7 @@ final class InputOptions {
   FeedSchema infer(Sample sample, PrintStream notes) throws IOException {
     Inferred inferred =
         Inference.infer(sample, readOptions(), partitioningOr(Partitioning.DEFAULT).levels());
-    inferred.notes().forEach(note -> notes.println(Terminal.safe(note)));
+    inferred.notes().forEach(note -> notes.println(TextTable.printable(note)));
     return inferred.schema().withTextFields(constants.keySet());
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.scrapelake.UserError;
+import dev.scrapelake.query.TextTable;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -76,8 +77,7 @@ public final class Main {
       if (System.getenv("SCRAPELAKE_DEBUG") != null) {
         e.printStackTrace(err);
       }
-      err.println(
-          "scrapelake: " + describe(e).replaceAll("\\s*\\R\\s*", " ").replaceAll("\\p{Cc}", "?"));
+      err.println("scrapelake: " + TextTable.printable(describe(e).replaceAll("\\s*\\R\\s*", " ")));
       return e instanceof WrongCall ? Subcommand.WRONG_CALL : Subcommand.FAILED;
     }
   }
@@ -98,7 +98,8 @@ public final class Main {
     CommandLine line =
         new CommandLine(command)
             .setCommandName("scrapelake " + args[0])
-            .setExpandAtFiles(false).setUnmatchedOptionsAllowedAsOptionParameters(false)
+            .setExpandAtFiles(false)
+            .setUnmatchedOptionsAllowedAsOptionParameters(false)
             .setInterpolateVariables(false)
             .setCaseInsensitiveEnumValuesAllowed(true);
     try {
@@ -113,19 +114,22 @@ public final class Main {
     return command.run();
   }
 
-  private static Subcommand command(String name) throws ReflectiveOperationException {
-    try {
-      return Class.forName(
-              "dev.scrapelake.cli."
-                  + Character.toUpperCase(name.charAt(0))
-                  + name.substring(1)
-                  + "Command")
-          .asSubclass(Subcommand.class)
-          .getDeclaredConstructor()
-          .newInstance();
-    } catch (ClassNotFoundException e) {
-      throw new WrongCall("There is no command \"" + name + "\". See scrapelake --help.");
-    }
+  private static Subcommand command(String name) {
+    return switch (name) {
+      case "demo" -> new DemoCommand();
+      case "ingest" -> new IngestCommand();
+      case "infer" -> new InferCommand();
+      case "inspect" -> new InspectCommand();
+      case "query" -> new QueryCommand();
+      case "export" -> new ExportCommand();
+      case "ddl" -> new DdlCommand();
+      case "compact" -> new CompactCommand();
+      case "verify" -> new VerifyCommand();
+      case "replay" -> new ReplayCommand();
+      case "lifecycle" -> new LifecycleCommand();
+      default ->
+          throw new WrongCall("There is no command \"" + name + "\". See scrapelake --help.");
+    };
   }
 
   private static String describe(Throwable failure) {

@@ -6,6 +6,7 @@ import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.normalize.ReadOptions;
 import dev.scrapelake.query.Figures;
+import dev.scrapelake.query.TextTable;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.upkeep.Replay;
 import java.io.IOException;
@@ -91,7 +92,7 @@ final class ReplayCommand extends Subcommand {
         summary.put("dryRun", dryRun);
         printJson(summary);
       } else {
-        lines(rejects, refills).forEach(line -> out().println(Terminal.safe(line)));
+        lines(rejects, refills).forEach(line -> out().println(TextTable.printable(line)));
       }
     }
     return DONE;

@@ -1,6 +1,7 @@
 package dev.scrapelake.cli;
 
 import dev.scrapelake.batch.Tally;
+import dev.scrapelake.query.Figures;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,11 +43,11 @@ record Summary(Tally tally, String dataset, Duration time) {
     }
     lines.add(
         "Read "
-            + Terminal.count(tally.read())
+            + Figures.count(tally.read())
             + " = written "
-            + Terminal.count(tally.written)
+            + Figures.count(tally.written)
             + " + rejected "
-            + Terminal.count(tally.rejected)
+            + Figures.count(tally.rejected)
             + ", in "
             + BigDecimal.valueOf(time.toMillis() / 100, 1)
             + " s, to "
@@ -62,14 +63,14 @@ record Summary(Tally tally, String dataset, Duration time) {
         (code, count) ->
             lines.add(
                 "Rejected "
-                    + Terminal.count(count)
+                    + Figures.count(count)
                     + " ("
                     + code
                     + "), such as "
                     + tally.rejectExamples.get(code)));
     if (tally.rescued > 0) {
       lines.add(
-          Terminal.count(tally.rescued)
+          Figures.count(tally.rescued)
               + (tally.rescued == 1 ? " row keeps" : " rows keep")
               + " something in _rescued.");
     }
@@ -88,7 +89,7 @@ record Summary(Tally tally, String dataset, Duration time) {
         });
     lines.addAll(tally.notes);
     if (tally.filesSetAside > tally.notes.size()) {
-      lines.add(Terminal.count(tally.filesSetAside) + " files were set aside in all.");
+      lines.add(Figures.count(tally.filesSetAside) + " files were set aside in all.");
     }
     return lines;
   }
@@ -99,7 +100,7 @@ record Summary(Tally tally, String dataset, Duration time) {
           counts.entrySet().stream()
               .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
               .limit(MOST_KEYS_SHOWN)
-              .map(count -> count.getKey() + " (" + Terminal.count(count.getValue()) + ")")
+              .map(count -> count.getKey() + " (" + Figures.count(count.getValue()) + ")")
               .collect(
                   Collectors.joining(
                       ", ", label, counts.size() > MOST_KEYS_SHOWN ? " and more" : "")));

@@ -18,11 +18,10 @@ import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Queue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +96,7 @@ public final class FilePlanner {
       }
     }
     known.lookAfresh();
-planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
+    planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
     parts.sort(Comparator.comparing(part -> part.file().uri()));
     long step = partBytes(parts.stream().mapToLong(FilePart::bytes).sum(), readers);
     List<FilePart> cut =
@@ -140,13 +139,12 @@ planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
 
   private void planChanged(List<Changed> files, List<FilePart> parts) throws IOException {
     Commit news = new Commit();
-    
+
     Map<ListedFile, Input> continued = new LinkedHashMap<>();
     List<OpenEnd> outgrown = new ArrayList<>();
     for (Changed change : files) {
       ListedFile file = change.file();
-      Input origin =
-          claim(change);
+      Input origin = claim(change);
       if (!change.readable()) {
         planned.put(file.uri(), file);
         news.tally.filesSetAside++;
@@ -185,18 +183,19 @@ planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
   }
 
   private @Nullable Input claim(Changed change) {
-  Input here = known.at(change.file().uri());
-  for (Queue<Input> alike : change.origins()) {
-    Input first = alike.peek();
-    // Content that comes back to its old place, after another crawl was there, is a new crawl too.
-    if (first != null && (first.equals(here) || !first.uri().equals(change.file().uri()))) {
-      return alike.remove();
+    Input here = known.at(change.file().uri());
+    for (Queue<Input> alike : change.origins()) {
+      Input first = alike.peek();
+      // Content that comes back to its old place, after another crawl was there, is a new crawl
+      // too.
+      if (first != null && (first.equals(here) || !first.uri().equals(change.file().uri()))) {
+        return alike.remove();
+      }
     }
+    return null;
   }
-  return null;
-}
 
-private boolean addUnread(Input input, ListedFile file, List<FilePart> parts) {
+  private boolean addUnread(Input input, ListedFile file, List<FilePart> parts) {
     planned.put(file.uri(), file);
     Content content = requireNonNull(input.content());
     List<Span> gaps = input.gaps(content.length() < 0 ? FilePart.END : content.length());

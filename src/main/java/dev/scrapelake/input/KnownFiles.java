@@ -6,12 +6,16 @@ import dev.scrapelake.ByteSource;
 import dev.scrapelake.dataset.Content;
 import dev.scrapelake.dataset.Input;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +84,9 @@ final class KnownFiles {
   }
 
   /**
-   * The inputs that a file may go on from: the one at its URI, or else groups of those that may have
-   * moved there. The caller takes the one that it chooses out of its group. Threads may ask at once.
+   * The inputs that a file may go on from: the one at its URI, or else groups of those that may
+   * have moved there. The caller takes the one that it chooses out of its group. Threads may ask at
+   * once.
    */
   List<Queue<Input>> origins(ListedFile file) throws IOException {
     Input here = at(file.uri());
@@ -89,8 +94,15 @@ final class KnownFiles {
       return List.of(new ArrayDeque<>(List.of(here)));
     }
     List<Queue<Input>> moved = new ArrayList<>();
-    byte[] head = isEmpty() ? new byte[0] : stores.source(file.uri(), file.size()).read(0, Math.min(file.size(), Fingerprints.HEAD_BYTES));
-    for (int length = headLengths.previousSetBit(head.length); length > 0; length = headLengths.previousSetBit(length - 1)) {
+    byte[] head =
+        isEmpty()
+            ? new byte[0]
+            : stores
+                .source(file.uri(), file.size())
+                .read(0, Math.min(file.size(), Fingerprints.HEAD_BYTES));
+    for (int length = headLengths.previousSetBit(head.length);
+        length > 0;
+        length = headLengths.previousSetBit(length - 1)) {
       for (Queue<Input> alike : displaced(Fingerprints.hash(head, length))) {
         if (continues(alike.element(), file)) {
           moved.add(alike);
@@ -101,8 +113,8 @@ final class KnownFiles {
   }
 
   /**
-   * The inputs with this head that are no longer in their place, grouped by content. Beside one that
-   * is, a file with its content is a copy, or a crawl with the same result.
+   * The inputs with this head that are no longer in their place, grouped by content. Beside one
+   * that is, a file with its content is a copy, or a crawl with the same result.
    */
   private Collection<Queue<Input>> displaced(long head) throws IOException {
     Set<String> ids = idsByHead.get(head);
@@ -116,7 +128,11 @@ final class KnownFiles {
         for (Input known : ids.stream().map(this::get).toList()) {
           Content content = requireNonNull(known.content());
           if (!isInPlace(known)) {
-            byContent.computeIfAbsent(List.of(content.size(), content.tail(), content.checksums()), unused -> new ArrayDeque<>()).add(known);
+            byContent
+                .computeIfAbsent(
+                    List.of(content.size(), content.tail(), content.checksums()),
+                    unused -> new ArrayDeque<>())
+                .add(known);
           }
         }
         groups = byContent.values();

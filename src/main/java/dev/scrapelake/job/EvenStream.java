@@ -1,5 +1,6 @@
 package dev.scrapelake.job;
 
+import dev.scrapelake.store.BlockStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.flink.core.fs.FSDataOutputStream;
@@ -9,40 +10,25 @@ import org.apache.flink.core.fs.FSDataOutputStream;
  * threshold, so this also makes an upload's parts all of one size, as R2 demands.
  */
 final class EvenStream extends FSDataOutputStream {
-  private static final int BLOCK_BYTES = 64 << 10;
+  private static final int BLOCK_BYTES = 256 << 10;
 
-  private final OutputStream out;
-  private final byte[] block = new byte[BLOCK_BYTES];
-  private int filled;
+  private final BlockStream blocks;
   private long position;
 
   EvenStream(OutputStream out) {
-    this.out = out;
+    blocks = new BlockStream(BLOCK_BYTES, (block, length) -> out.write(block, 0, length));
   }
 
   @Override
   public void write(int b) throws IOException {
-    write(new byte[] {(byte) b}, 0, 1);
+    blocks.write(b);
+    position++;
   }
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    for (int done = 0; done < length; ) {
-      int count = Math.min(length - done, BLOCK_BYTES - filled);
-      System.arraycopy(bytes, offset + done, block, filled, count);
-      filled += count;
-      done += count;
-      if (filled == BLOCK_BYTES) {
-        drain();
-      }
-    }
+    blocks.write(bytes, offset, length);
     position += length;
-  }
-
-  /** Passes on the last, shorter block. */
-  void drain() throws IOException {
-    out.write(block, 0, filled);
-    filled = 0;
   }
 
   @Override
@@ -50,14 +36,15 @@ final class EvenStream extends FSDataOutputStream {
     return position;
   }
 
-  // FileSink flushes, syncs and closes the stream below.
-
   @Override
   public void flush() {}
 
   @Override
   public void sync() {}
 
+  /** Passes on the last, shorter block. FileSink syncs and closes the stream below. */
   @Override
-  public void close() {}
+  public void close() throws IOException {
+    blocks.close();
+  }
 }

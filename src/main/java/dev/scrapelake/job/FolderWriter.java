@@ -161,7 +161,7 @@ final class FolderWriter implements AutoCloseable {
     @Override
     public void finish() throws IOException {
       footer.close();
-      out.drain();
+      out.close();
     }
   }
 

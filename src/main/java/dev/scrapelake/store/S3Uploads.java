@@ -6,12 +6,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,29 @@ final class S3Uploads {
                     .createMultipartUpload(
                         request -> request.bucket(bucket.name()).key(bucket.object(key)))
                     .uploadId());
-    return new PartStream(key, id);
+    AtomicInteger parts = new AtomicInteger();
+    return new BlockStream(
+        PART_BYTES,
+        (part, length) -> {
+          RequestBody body =
+              RequestBody.fromContentProvider(
+                  () -> new ByteArrayInputStream(part, 0, length),
+                  length,
+                  "application/octet-stream");
+          bucket.call(
+              key,
+              () ->
+                  bucket
+                      .client()
+                      .uploadPart(
+                          request ->
+                              request
+                                  .bucket(bucket.name())
+                                  .key(bucket.object(key))
+                                  .uploadId(id)
+                                  .partNumber(parts.incrementAndGet()),
+                          body));
+        });
   }
 
   boolean exists(String key, long size) throws IOException {
@@ -177,70 +199,5 @@ final class S3Uploads {
                 .uploads()
                 .stream()
                 .toList());
-  }
-
-  private final class PartStream extends OutputStream {
-    private final String key;
-    private final String id;
-    private byte[] buffer = new byte[8192];
-    private int filled;
-    private int parts;
-
-    PartStream(String key, String id) {
-      this.key = key;
-      this.id = id;
-    }
-
-    @Override
-    public void write(int b) throws IOException {
-      write(new byte[] {(byte) b}, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      for (int done = 0; done < length; ) {
-        int count = Math.min(length - done, PART_BYTES - filled);
-        if (filled + count > buffer.length) {
-          buffer = Arrays.copyOf(buffer, Math.min(PART_BYTES, 2 * (filled + count)));
-        }
-        System.arraycopy(bytes, offset + done, buffer, filled, count);
-        filled += count;
-        done += count;
-        if (filled == PART_BYTES) {
-          send();
-        }
-      }
-    }
-
-    private void send() throws IOException {
-      int length = filled;
-      int number = ++parts;
-      filled = 0;
-      RequestBody body =
-          RequestBody.fromContentProvider(
-              () -> new ByteArrayInputStream(buffer, 0, length),
-              length,
-              "application/octet-stream");
-      bucket.call(
-          key,
-          () ->
-              bucket
-                  .client()
-                  .uploadPart(
-                      request ->
-                          request
-                              .bucket(bucket.name())
-                              .key(bucket.object(key))
-                              .uploadId(id)
-                              .partNumber(number),
-                      body));
-    }
-
-    @Override
-    public void close() throws IOException {
-      if (filled > 0) {
-        send();
-      }
-    }
   }
 }

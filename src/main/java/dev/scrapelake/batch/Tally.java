@@ -38,6 +38,9 @@ public final class Tally {
   /** The currencies seen in each decimal column that has no {@code currencyField}. */
   public final Map<String, TreeSet<String>> currencies = new TreeMap<>();
 
+  /** The {@code --timezone} of the ingests, which rescued times that name no zone are in. */
+  public final TreeSet<String> timezones = new TreeSet<>();
+
   /** Files that were no feed, or could not be opened. Each has a note. */
   public long filesSetAside;
 
@@ -84,6 +87,7 @@ public final class Tally {
     other.unknownKeys.forEach((key, n) -> count(unknownKeys, key, n));
     other.currencies.forEach(
         (column, seen) -> seen.forEach(currency -> countCurrency(column, currency)));
+    timezones.addAll(other.timezones);
     other.notes.forEach(this::note);
   }
 

@@ -2,6 +2,7 @@ package dev.scrapelake.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.scrapelake.UserError;
 import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.normalize.ReadOptions;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,7 +54,7 @@ final class ReplayCommand extends Subcommand {
       names = "--timezone",
       paramLabel = "ZONE",
       description =
-          "For rescued times that name no zone. Rejects keep the zone of their ingest. Default: UTC.")
+          "For rescued times that name no zone. Rejects keep the zone of their ingest. Default: that of the ingests.")
   @Nullable String timezone;
 
   @Option(names = "--dry-run", description = "Report what would change. Writes nothing.")
@@ -69,11 +71,9 @@ final class ReplayCommand extends Subcommand {
       throw new WrongCall(
           "--timezone goes with --rescued. Rejects keep the zone of their ingest, unless the schema gives their field a timezone.");
     }
-    ReadOptions options =
-        new ReadOptions(
-            Map.of(), encoding, requireNonNullElse(timezone, ReadOptions.DEFAULT.timezone()));
-    WrongCall.ifRefused(() -> List.of(options.charset(), options.zone()));
     try (Dataset dataset = storage.open(location)) {
+      ReadOptions options = new ReadOptions(Map.of(), encoding, zone(dataset));
+      WrongCall.ifRefused(() -> List.of(options.charset(), options.zone()));
       FeedSchema schema =
           schemaFile == null
               ? dataset.schema()
@@ -96,6 +96,19 @@ final class ReplayCommand extends Subcommand {
       }
     }
     return DONE;
+  }
+
+  /** The zone for rescued times. A row does not say which ingest it is from. */
+  private String zone(Dataset dataset) {
+    Set<String> used = dataset.state().totals().timezones;
+    if (timezone == null && rescued && used.size() > 1) {
+      throw new UserError(
+          "The rescued values were ingested in several time zones ("
+              + String.join(", ", used)
+              + "). Give each time field a timezone in the schema, by source if need be, and pass --timezone for the rest.");
+    }
+    return requireNonNullElse(
+        timezone, used.stream().findFirst().orElse(ReadOptions.DEFAULT.timezone()));
   }
 
   private List<String> lines(Replay.Rejects rejects, Replay.@Nullable Refills refills) {

@@ -236,6 +236,7 @@ public final class Brokers implements AutoCloseable {
 
   @Override
   public void close() {
-    admin.close(Duration.ofMillis(500));
+    // Zero drops pending calls, and waits for the thread: a cluster closes the class loader next.
+    admin.close(Duration.ZERO);
   }
 }

@@ -235,6 +235,9 @@ final class BusyWriter extends WritingOperator<Delivery> {
     open.clear();
     commit.inputs.addAll(inputs.values());
     inputs.clear();
+    if (commit.tally.rescued + commit.tally.rejected > 0) {
+      commit.tally.timezones.add(spec.options().timezone());
+    }
     if (!commit.hasNothing()) {
       send(new Parcel.Written(target().run(), commit));
     }

@@ -150,6 +150,32 @@ class IngestCommandITCase {
   }
 
   @Test
+  void rescuedTimesAreReplayedInTheZoneOfTheirIngest() throws IOException {
+    Path lake = folder.resolve("lake");
+    Cli.succeed(
+        "ingest",
+        "--input",
+        file("a.jl", "{'sku':'a','seen':'2026-07-01 12:00'}\n"),
+        "--output",
+        lake,
+        "--schema",
+        schema("1.avsc", "{'name':'sku','type':'string'}"),
+        "--timezone",
+        "Asia/Tokyo");
+
+    Cli.succeed(
+        "replay",
+        lake,
+        "--rescued",
+        "--schema",
+        schema(
+            "2.avsc",
+            "{'name':'sku','type':'string'},{'name':'seen','type':['null',{'type':'long','logicalType':'timestamp-micros'}]}"));
+
+    assertThat(Duck.row(lake, "SELECT seen FROM t")).containsExactly("2026-07-01 03:00:00+00");
+  }
+
+  @Test
   void globsOnS3NameCompressedFeedsAndTheDatasetIsNoInput() throws IOException {
     S3Server s3 = S3Server.shared();
     String bucket = s3.newBucket();

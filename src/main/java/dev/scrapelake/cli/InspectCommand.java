@@ -1,6 +1,10 @@
 package dev.scrapelake.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.LogJson;
+import dev.scrapelake.query.TextTable;
 import dev.scrapelake.query.inspect.Inspection;
 import dev.scrapelake.query.inspect.InspectionPage;
 import dev.scrapelake.query.inspect.InspectionText;
@@ -39,7 +43,8 @@ final class InspectCommand extends Subcommand {
       Path page = html == null ? null : OutputFile.check("--html", html, dataset);
       Inspection inspection = Inspection.of(dataset, page != null);
       if (json) {
-        printJson(inspection);
+        // JSON itself leaves the C1 controls bare. Their escapes here are JSON's too.
+        out().println(TextTable.printable(new String(LogJson.write(inspection), UTF_8)));
       } else {
         InspectionText.print(inspection, Instant.now(), out());
       }

@@ -13,6 +13,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -25,8 +26,10 @@ public final class WorkbookFormat extends Format {
   /** Excel keeps no more digits of a number. */
   private static final int MAX_DIGITS = 15;
 
-  /** The rows in memory at a time. */
+  /** The most rows, and the most text, in memory at a time. */
   private static final int PAGE_ROWS = 4096;
+
+  private static final long PAGE_BYTES = 32 << 20;
 
   private static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 30);
 
@@ -65,12 +68,17 @@ public final class WorkbookFormat extends Format {
                         + column.cell.name()
                         + "\" has text longer than a cell's 32,767 characters, which goes on in the next "
                         + (column.parts == 2 ? "column." : (column.parts - 1) + " columns.")));
+    long rowBytes =
+        Stream.of(engine.rows("SELECT coalesce(max(strlen(COLUMNS(*))), 0) FROM sheet").get(0))
+            .mapToLong(Long::parseLong)
+            .sum();
+    int pageRows = (int) Math.min(PAGE_ROWS, PAGE_BYTES / (rowBytes + 1) + 1);
     int sheets = 0;
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
         Workbook workbook = new Workbook(out, "scrapelake", null)) {
       for (long from = 0; from == 0 || from < rows; from += sheetRows - 1) {
         Worksheet sheet = workbook.newWorksheet(++sheets == 1 ? "data" : "data " + sheets);
-        fill(sheet, columns, engine, from, (int) Math.min(sheetRows - 1, rows - from));
+        fill(sheet, columns, engine, from, (int) Math.min(sheetRows - 1, rows - from), pageRows);
       }
     }
     if (sheets > 1) {
@@ -107,7 +115,7 @@ public final class WorkbookFormat extends Format {
   }
 
   private static void fill(
-      Worksheet sheet, List<Column> columns, Engine engine, long from, int rows)
+      Worksheet sheet, List<Column> columns, Engine engine, long from, int rows, int pageRows)
       throws IOException, SQLException {
     int width = 0;
     for (Column column : columns) {
@@ -124,8 +132,8 @@ public final class WorkbookFormat extends Format {
     }
     sheet.range(0, 0, 0, width - 1).style().bold().set();
     sheet.freezePane(0, 1);
-    for (int done = 0; done < rows; done += PAGE_ROWS) {
-      int count = Math.min(PAGE_ROWS, rows - done);
+    for (int done = 0; done < rows; done += pageRows) {
+      int count = Math.min(pageRows, rows - done);
       List<@Nullable String[]> page =
           engine.rows(
               "FROM sheet WHERE rowid >= "

@@ -1,14 +1,19 @@
 package dev.scrapelake.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.testing.Cli;
+import dev.scrapelake.testing.Duck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
@@ -67,6 +72,42 @@ class ExportITCase {
     assertThat(QueryITCase.csv(Samples.everyType(), sql))
         .containsExactly(
             "'=name", "'+49 30", "'-1+1", "' =1", "'\tx", "-5", "\"-1,5\"", "a=b", "\"\"");
+  }
+
+  @Test
+  void anyTextComesBackFromCsvAndJson() throws IOException {
+    Random random = new Random(6);
+    List<String> pieces =
+        List.of("\"", "'", ",", ";", "\\", "\n", "\r", "\t", " ", "\0", "#", "=", "a", "é", "😀");
+    List<String> texts =
+        Stream.generate(
+                () ->
+                    random
+                        .ints(random.nextInt(6), 0, pieces.size())
+                        .mapToObj(pieces::get)
+                        .collect(Collectors.joining()))
+            .limit(300)
+            .toList();
+    String sql =
+        "SELECT 1 AS n, decode(unhex(unnest(["
+            + Sql.list(texts, text -> Sql.text(HexFormat.of().formatHex(text.getBytes(UTF_8))))
+            + "]))) AS text";
+
+    Path file =
+        Files.writeString(
+            folder.resolve("out.csv"),
+            Cli.succeed("query", Samples.everyType(), sql, "--csv", "--no-formula-guard").out());
+    assertThat(
+            Duck.query(
+                "SELECT text FROM read_csv("
+                    + Sql.text(file.toString())
+                    + ", auto_detect = false, header = true, escape = '\"', new_line = '\\r\\n', allow_quoted_nulls = false, columns = {n: INT, text: VARCHAR})"))
+        .isEqualTo(texts.stream().map(List::of).toList());
+    assertThat(
+            Cli.succeed("query", Samples.everyType(), sql, "--json")
+                .json()
+                .findValuesAsText("text"))
+        .isEqualTo(texts);
   }
 
   @Test

@@ -21,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns files and messages into rows and rejects of one schema. Reusable, for one thread. */
 public final class Normalizer {
-  /** The years 1 to 9999, which every reader of the output can show. */
-  private static final long EARLIEST_MICROS = -62_135_596_800_000_000L;
-
-  private static final long LATEST_MICROS = 253_402_300_799_999_999L;
 
   /** Where a record came from. */
   private record Place(String origin, long position, boolean isMessage, long scrapedAt) {}
@@ -80,7 +76,7 @@ public final class Normalizer {
       files.reader.close();
       throw e;
     }
-    return new FileScan(this, files.reader, file.uri(), withinYears(scrapedAtMicros));
+    return new FileScan(this, files.reader, file.uri(), ScalarReader.withinYears(scrapedAtMicros));
   }
 
   void addFromFile(Found found, String uri, long scrapedAt, Rows into) {
@@ -97,7 +93,7 @@ public final class Normalizer {
     if (messages == null) {
       messages = otherLane(options);
     }
-    long scrapedAt = withinYears(scrapedAtMicros);
+    long scrapedAt = ScalarReader.withinYears(scrapedAtMicros);
     List<Reject> rejects = List.of();
     boolean holdsRecords = false;
     try {
@@ -220,9 +216,5 @@ public final class Normalizer {
   private static void add(Reject reject, Rows into) {
     into.rejects().add(reject);
     into.tally().countReject(reject);
-  }
-
-  private static long withinYears(long micros) {
-    return Math.max(EARLIEST_MICROS, Math.min(LATEST_MICROS, micros));
   }
 }

@@ -97,9 +97,12 @@ final class Refill {
     reading.scrapeTime =
         ((LongColumn) rows.field(hasOwnTime ? maker.scrapeTimeField : maker.standInColumn))
             .get(row);
-    remaining.clear();
-    isFilled = false;
-    copyRecord(maker.readerForRow(rows, row), frozen, entries, rows, row, batch);
+    StructReader reader = maker.readerForRow(rows, row);
+    copyRow(reader, entries, rows, row, batch);
+    StructReader forNewSource = maker.readerForRow(batch, batch.size());
+    if (forNewSource != reader) {
+      copyRow(forNewSource, entries, rows, row, batch);
+    }
     if (!isFilled && keys(remaining).equals(keys(entries))) {
       return false;
     }
@@ -116,6 +119,14 @@ final class Refill {
     }
     batch.endRecord();
     return true;
+  }
+
+  private void copyRow(
+      StructReader reader, List<Entry> entries, StructColumn rows, int row, StructColumn batch) {
+    batch.truncate(batch.size());
+    remaining.clear();
+    isFilled = false;
+    copyRecord(reader, frozen, entries, rows, row, batch);
   }
 
   private static Set<String> keys(List<Entry> entries) {

@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a field that holds one value. */
 final class ScalarReader extends FieldReader {
+  private static final long EARLIEST_MICROS = -62_135_596_800_000_000L;
+  private static final long LATEST_MICROS = 253_402_300_799_999_999L;
+
   private final ValueReader parser;
+  private final boolean isTime;
   private final boolean isText;
   private final boolean hasNullValues;
   private final boolean takesBooleans;
@@ -31,8 +35,14 @@ final class ScalarReader extends FieldReader {
     ReadingRules rules = field.rulesFor(setting.source());
     parser = ValueReader.of(field.type(), rules, setting.zone());
     isText = field.type() == Type.Primitive.STRING;
+    isTime = field.type() == Type.Primitive.TIMESTAMP;
     hasNullValues = !rules.nullValues().isEmpty();
     takesBooleans = field.type() == Type.Primitive.BOOLEAN && !hasNullValues;
+  }
+
+  /** The nearest time in the years 1 to 9999, which every reader of the output can show. */
+  static long withinYears(long micros) {
+    return Math.max(EARLIEST_MICROS, Math.min(LATEST_MICROS, micros));
   }
 
   /** Whether any text but an empty one goes to the column as it is. */
@@ -108,20 +118,24 @@ final class ScalarReader extends FieldReader {
       }
     }
     Outcome outcome = parser.read(bytes, from, to, isNumber, RecordFacts.PENDING, into);
-    if (outcome == Outcome.EXACT) {
-      return Fit.VALUE;
-    } else if (outcome == Outcome.NEEDS_RECORD) {
+    if (outcome == Outcome.NEEDS_RECORD) {
       RecordFacts facts = RecordFacts.of(reading.scrapeTime, statedCurrency());
       outcome = parser.read(bytes, from, to, isNumber, facts, into);
     }
-    if (outcome == Outcome.CHANGED) {
+    if (outcome != Outcome.EXACT && outcome != Outcome.CHANGED) {
+      return outcome == Outcome.NULL ? Fit.NOTHING : reading.misfit(path, value, parser.problem());
+    } else if (isTime && !isWithinYears((LongColumn) into)) {
+      into.truncate(into.size() - 1);
+      return reading.misfit(path, value, "is outside the years 1 to 9999");
+    } else if (outcome == Outcome.CHANGED) {
       reading.rescues.add(value, path);
     }
-    return switch (outcome) {
-      case EXACT, CHANGED -> Fit.VALUE;
-      case NULL -> Fit.NOTHING;
-      case MISFIT, NEEDS_RECORD -> reading.misfit(path, value, parser.problem());
-    };
+    return Fit.VALUE;
+  }
+
+  private static boolean isWithinYears(LongColumn times) {
+    long last = times.get(times.size() - 1);
+    return last == withinYears(last);
   }
 
   private @Nullable String statedCurrency() {

@@ -11,6 +11,7 @@ final class CsvFraming extends Framing {
   private static final int LOOK_BYTES = 256 << 10;
 
   private static final int LOOK_LINES = 10;
+  private static final int MAX_MENDED_LINES = 100;
 
   /** A row is judged with its whole line end in sight. */
   private static final int SIGHT = 4;
@@ -37,6 +38,12 @@ final class CsvFraming extends Framing {
     window.at = Words.skipMark(window.bytes, window.at, window.end);
     if (window.at == window.end) {
       return window.isLast ? Found.END : more();
+    }
+    if (window.bytes[window.at] == '\n') {
+      for (; window.at < window.end && window.bytes[window.at] == '\n'; window.at++) {
+        lines++;
+      }
+      return null;
     }
     Result result = row.split(window.bytes, window.at, horizon(), Quotes.STRICT);
     if (row.end + SIGHT > window.end && canGrow()) {
@@ -79,6 +86,9 @@ final class CsvFraming extends Framing {
     tree.clear(bytes);
     tree.add(Tree.OBJECT, 0, 0, 0, Tree.NONE);
     Key[] keys = header.keys(tree.keys);
+    if (header.isSpaced) {
+      row.dropLeadingSpace();
+    }
     int size = 0;
     for (int cell = 0; cell < row.width; cell++) {
       if (row.from(cell) < row.to(cell)) {
@@ -135,22 +145,19 @@ final class CsvFraming extends Framing {
                 + " has a stray quote, which leaves its cells unclear."));
   }
 
+  /** Such a cell may go on over several lines, but never over one that is a row of its own. */
   private boolean fitsWithInnerQuotes(int lineEnd, int sight) {
-    if (!splitsWithInnerQuotes(sight) || (row.next == row.end && sight < window.end)) {
-      return false;
-    }
-    int end = row.end;
-    for (int line = lineEnd + 1; line < end; line = row.next) {
-      if (lineFits(line, sight, Quotes.LITERAL)) {
-        return false;
+    int limit = lineEnd;
+    for (int lines = 0; limit < sight && lines < MAX_MENDED_LINES; lines++) {
+      if (limit > lineEnd && lineFits(limit, sight, Quotes.LITERAL)) {
+        break;
       }
+      row.splitLine(window.bytes, limit, sight, Quotes.LITERAL);
+      limit = row.next;
     }
-    return splitsWithInnerQuotes(sight);
-  }
-
-  private boolean splitsWithInnerQuotes(int sight) {
-    return row.split(window.bytes, window.at, sight, Quotes.INNER) == Result.SPLIT
-        && row.width == header.width();
+    return row.split(window.bytes, window.at, limit, Quotes.INNER) == Result.SPLIT
+        && row.width == header.width()
+        && (row.next > row.end || limit == window.end);
   }
 
   private boolean lineFits(int start, int limit, Quotes quotes) {

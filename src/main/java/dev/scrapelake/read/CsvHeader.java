@@ -6,7 +6,6 @@ import java.util.stream.IntStream;
 
 /** A CSV file's delimiter and the header row in force. */
 final class CsvHeader {
-  private static final int MAX_NAME_BYTES = 1000;
 
   final byte delimiter;
 
@@ -15,11 +14,17 @@ final class CsvHeader {
 
   final boolean isDecoded;
 
+  /** Whether the writer puts a space after each delimiter. */
+  final boolean isSpaced;
+
   private final byte[] utf8;
   private final List<String> names;
 
   /** The hashes of the names, sorted. */
   private final long[] hashes;
+
+  /** A longer cell is no spelling of any of the names. */
+  private final int maxNameBytes;
 
   private final boolean hasNumberedName;
   private Key[] keys = new Key[0];
@@ -36,6 +41,12 @@ final class CsvHeader {
     names = cells.names();
     hashes = hashes(cells);
     hasNumberedName = startsWithDigit(cells);
+    isSpaced = cells.isSpaced();
+    int longest = 0;
+    for (int cell = 0; cell < cells.width; cell++) {
+      longest = Math.max(longest, cells.to(cell) - cells.from(cell));
+    }
+    maxNameBytes = 2 * longest + 2;
   }
 
   int width() {
@@ -72,14 +83,18 @@ final class CsvHeader {
     int shared = 0;
     int others = 0;
     for (int cell = 0; cell < cells.width; cell++) {
-      long hash = hash(cells, cell);
-      if (Arrays.binarySearch(hashes, hash) >= 0) {
+      boolean isLong = cells.to(cell) - cells.from(cell) > maxNameBytes;
+      long hash = isLong ? 1 : hash(cells, cell);
+      if (!isLong && Arrays.binarySearch(hashes, hash) >= 0) {
         shared++;
       } else if (hash != 0 && ++others > shared + 3) {
         return false;
       }
     }
-    if (shared < 2 || hashes(cells).length < Math.min(hashes.length, shared + others)) {
+    boolean hasNewGaps = cells.width - shared - others > width() - hashes.length;
+    if (shared < 2
+        || (hasNewGaps && shared < hashes.length)
+        || hashes(cells).length < Math.min(hashes.length, shared + others)) {
       return false;
     }
     return others == 0 || shared >= hashes.length || (shared >= 3 && shared >= 2 * others);
@@ -106,9 +121,9 @@ final class CsvHeader {
   /** Of a cell without its ASCII case, spaces and punctuation; 0 if that leaves nothing. */
   private static long hash(CsvRow cells, int cell) {
     byte[] bytes = cells.bytes();
-    int end = Math.min(cells.to(cell), cells.from(cell) + MAX_NAME_BYTES);
+
     long hash = 0;
-    for (int at = cells.from(cell); at < end; at++) {
+    for (int at = cells.from(cell); at < cells.to(cell); at++) {
       int lower = bytes[at] < 0 ? bytes[at] : bytes[at] | ' ';
       if (lower < 0 || (lower >= 'a' && lower <= 'z') || Words.isDigit(bytes[at])) {
         hash = (hash + lower) * 0x9E3779B97F4A7C15L;

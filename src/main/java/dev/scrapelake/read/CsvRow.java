@@ -210,6 +210,27 @@ final class CsvRow {
     return true;
   }
 
+  /** Whether every delimiter has a space after it. */
+  boolean isSpaced() {
+    for (int cell = 1; cell < width; cell++) {
+      boolean isQuoted = bytes[starts[cell] - 1] == '"';
+      int first = isQuoted ? starts[cell] - 2 : starts[cell];
+      if (first == bytes.length || bytes[first] != ' ') {
+        return false;
+      }
+    }
+    return width > 1;
+  }
+
+  /** Takes the spaces after each delimiter for a part of it. */
+  void dropLeadingSpace() {
+    for (int cell = 1; cell < width; cell++) {
+      if (bytes[starts[cell] - 1] != '"') {
+        starts[cell] = skipPadding(starts[cell], ends[cell]);
+      }
+    }
+  }
+
   /** The cells without the spaces around them. */
   List<String> names() {
     List<String> names = new ArrayList<>();

@@ -1,5 +1,9 @@
 package dev.scrapelake.read;
 
+import static dev.scrapelake.read.Cells.MAX_NAME_WORDS;
+import static dev.scrapelake.read.Cells.areNames;
+import static dev.scrapelake.read.Cells.areValues;
+import static dev.scrapelake.read.Cells.words;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scrapelake.read.Sniffer.Csv;
@@ -19,7 +23,6 @@ final class CsvSniffer {
   private static final byte[] DELIMITERS = {',', ';', '\t', '|'};
   private static final int SAMPLE_ROWS = 50;
   private static final int MAX_TITLE_ROWS = 20;
-  private static final int MAX_NAME_WORDS = 5;
   private static final List<String> TABLES = List.of("csv", "tsv", "tab", "psv");
   private static final List<String> DOCUMENTS =
       List.of(
@@ -52,10 +55,14 @@ final class CsvSniffer {
       return fitting;
     }
 
-    /** Grows with the share of rows that fit; each title row is a small doubt. */
+    /**
+     * Grows with the share of rows that fit. Each title row is a small doubt, and so is a comma,
+     * which amounts and names have too; the width settles a tie.
+     */
     double score() {
       return (fitting() + 1.0) / (rowsBelow() + 1)
           - 0.01 * header
+          - (delimiter == ',' && headerRow().width > 1 ? 0.006 : 0)
           + 0.0001 * Math.min(headerRow().width, 50);
     }
   }
@@ -89,9 +96,13 @@ final class CsvSniffer {
     List<String> names = names(table.delimiter, header);
     if (header.width > Limits.HEADER_CELLS || (!isWhole && header.next == end)) {
       return new NoFeed("its first line is too long for a header");
-    } else if (isMarkup(table) || (!isNamedTable && (isNamedDocument || isProse(table, names)))) {
+    } else if (isMarkup(table)) {
+      return new NoFeed("it is HTML or XML");
+    } else if (!isNamedTable && isNamedDocument) {
       return NO_TABLE;
-    } else if (isValues(names)) {
+    } else if (!isNamedTable && isProse(table, names)) {
+      return new NoFeed("it looks like neither JSON nor a table. If it is a table, name it .csv");
+    } else if (areValues(names)) {
       return new NoFeed("its first row holds values, not column names. Add a header row");
     }
     return new Csv(table.delimiter, header.start, header.end, header.next, table.header);
@@ -205,51 +216,33 @@ final class CsvSniffer {
             || above.filled == 1
             || 2 * above.filled <= row.filled
             || !areNames(names(delimiter, above));
-    return (fitsBetter || isAllThereIs) && looksTitle && areNames(names(delimiter, row));
+    return (fitsBetter || isAllThereIs)
+        && looksTitle
+        && areNames(names(delimiter, row))
+        && (isRemark || isSetApart || isAllThereIs || !mayHeadWiderRows(asTitle, above));
+  }
+
+  /**
+   * Whether a narrow row of names may be the header after all, as in {@code title} above {@code
+   * Lamp | Shop}: the row below it looks like those further down.
+   */
+  private boolean mayHeadWiderRows(Table table, Row above) {
+    List<String> cells = names(table.delimiter, above);
+    Row row = table.headerRow();
+    int delimiter = Words.find(bytes, row.start, row.end - 1, table.delimiter);
+    boolean isNames =
+        cells.stream().allMatch(cell -> words(cell) == 1)
+            || bytes[Math.min(delimiter + 1, row.end - 1)] == ' ';
+    List<Row> below = table.rows.subList(table.header + 1, table.rows.size());
+    long withValues =
+        below.stream().filter(other -> !areNames(names(table.delimiter, other))).count();
+    return isNames && areNames(cells) && 2 * withValues <= below.size();
   }
 
   private List<String> names(byte delimiter, Row row) {
     CsvRow cells = new CsvRow(delimiter);
     cells.splitAnyway(bytes, row.start, row.end);
     return cells.names();
-  }
-
-  /** Whether cells are short, and all but years are words. */
-  private static boolean areNames(List<String> cells) {
-    int years = 0;
-    for (String cell : cells) {
-      if (cell.length() == 4 && (cell.startsWith("19") || cell.startsWith("20"))) {
-        years++;
-      } else if (!cell.isEmpty()
-          && (isNumeric(cell) || isValue(cell) || words(cell) > 2 * MAX_NAME_WORDS)) {
-        return false;
-      }
-    }
-    return years != 1 || cells.size() > 3;
-  }
-
-  private static boolean isValues(List<String> cells) {
-    return cells.stream().anyMatch(CsvSniffer::isValue)
-        && cells.stream().filter(CsvSniffer::isValue).count() * 10 >= cells.size();
-  }
-
-  /** Whether a cell is a link, an amount with cents or a time of day. */
-  private static boolean isValue(String cell) {
-    if (cell.startsWith("http://") || cell.startsWith("https://")) {
-      return true;
-    }
-    int length = cell.length();
-    boolean hasCents = length > 3 && ".,".indexOf(cell.charAt(length - 3)) >= 0 && isNumeric(cell);
-    boolean isTime = length > 15 && cell.charAt(13) == ':' && isNumeric(cell.substring(0, 10));
-    return (hasCents && cell.indexOf(cell.charAt(length - 3)) == length - 3) || isTime;
-  }
-
-  private static boolean isNumeric(String cell) {
-    return cell.chars().anyMatch(Character::isDigit) && cell.chars().noneMatch(Character::isLetter);
-  }
-
-  private static int words(String text) {
-    return 1 + (int) text.chars().filter(character -> character == ' ').count();
   }
 
   private boolean isMarkup(Table table) {
@@ -260,24 +253,22 @@ final class CsvSniffer {
         && Words.find(bytes, first, end, '>') < end
         && (!isTable
             || table.headerRow().width == 1
-            || hasCode(names(table.delimiter, table.headerRow())));
+            || names(table.delimiter, table.headerRow()).stream()
+                .anyMatch(Cells::isCodeOrSentence));
   }
 
-  private static boolean hasCode(List<String> names) {
-    return names.stream().anyMatch(name -> name.chars().anyMatch(c -> "<>{}=".indexOf(c) >= 0));
-  }
-
+  /** Whether a text that its name does not call a table is unlike one. */
   private boolean isProse(Table table, List<String> names) {
-    int words = names.stream().mapToInt(CsvSniffer::words).sum();
-    if (hasCode(names)
-        || words > MAX_NAME_WORDS * names.size()
-        || names.get(names.size() - 1).endsWith(".")) {
+    int words = names.stream().mapToInt(Cells::words).sum();
+    long paragraphs = table.rows.stream().skip(table.header + 1L).filter(Row::isAfterBlank).count();
+    if (names.stream().anyMatch(Cells::isCodeOrSentence) || words > MAX_NAME_WORDS * names.size()) {
       return true;
     } else if (names.size() > 1) {
-      boolean isSentence =
-          table.delimiter == ',' && words >= 2 * names.size() && table.fitting() < 2;
-      return isSentence
-          || 2 * table.fitting() < table.rowsBelow()
+      boolean isTidy = words < 2 * names.size() && table.header == 0;
+      long split = table.rows.stream().skip(1).filter(row -> row.width > 1).count();
+      return names.stream().skip(1).allMatch(String::isEmpty)
+          || (!isTidy && table.delimiter == ',' && table.fitting() < 2 && words >= 2 * names.size())
+          || (isTidy ? 2 * split < table.rowsBelow() : table.fitting() < 0.8 * table.rowsBelow())
           || table.header > table.fitting() + 3;
     }
     int sentences = 0;
@@ -287,8 +278,9 @@ final class CsvSniffer {
     }
     return table.rowsBelow() == 0
         || table.header > 0
+        || paragraphs > 0
         || words > 3
-        || !Character.isLetter(names.get(0).isEmpty() ? ' ' : names.get(0).codePointAt(0))
+        || !Cells.isPlainName(names.get(0))
         || 3 * sentences > table.rowsBelow();
   }
 }

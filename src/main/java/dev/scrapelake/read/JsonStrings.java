@@ -75,7 +75,9 @@ final class JsonStrings {
       seen |= word;
       at += Long.BYTES;
     }
-    if (at >= end || bytes[at] != quote) {
+    if (at >= end) {
+      return ~end;
+    } else if (bytes[at] != quote) {
       return decode(bytes, start, end);
     }
     flags = 0;

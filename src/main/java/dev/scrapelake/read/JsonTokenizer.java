@@ -240,7 +240,10 @@ final class JsonTokenizer extends UTF8StreamJsonParser {
     }
     int digits = first == '-' ? start + 1 : start;
     if (digits < _inputEnd && Words.isDigit(_inputBuffer[digits])) {
-      int end = readNumber(digits);
+      int end = JsonNumbers.findEnd(_inputBuffer, digits, _inputEnd);
+      if (end < 0) {
+        throw malformed(~end);
+      }
       tree.add(Tree.NUMBER | sourceFlag, start, end, keyOrIndex, parent);
       return end;
     }
@@ -261,30 +264,6 @@ final class JsonTokenizer extends UTF8StreamJsonParser {
       throw malformed(~end);
     }
     return end;
-  }
-
-  private int readNumber(int start) throws Stop {
-    byte[] bytes = _inputBuffer;
-    int at = bytes[start] == '0' ? start + 1 : readDigits(start);
-    if (at < _inputEnd && bytes[at] == '.') {
-      at = readDigits(at + 1);
-    }
-    if (at < _inputEnd && (bytes[at] | ' ') == 'e') {
-      boolean signed = at + 1 < _inputEnd && (bytes[at + 1] == '+' || bytes[at + 1] == '-');
-      at = readDigits(at + (signed ? 2 : 1));
-    }
-    return at;
-  }
-
-  private int readDigits(int start) throws Stop {
-    int at = start;
-    while (at < _inputEnd && Words.isDigit(_inputBuffer[at])) {
-      at++;
-    }
-    if (at == start) {
-      throw malformed(at);
-    }
-    return at;
   }
 
   /** Has Jackson read the rest of an unquoted word, and returns its kind. */

@@ -66,6 +66,6 @@ public final class Key {
       hash = (hash ^ Words.get(bytes, at, to)) * 0x9E3779B97F4A7C15L;
       hash ^= hash >>> 32;
     }
-    return (int) (hash * 0x9E3779B97F4A7C15L >>> 32);
+    return (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32);
   }
 }

@@ -4,6 +4,10 @@ package dev.scrapelake.read;
 final class Limits {
   static final int RECORD_BYTES = 64 << 20;
   static final int DEPTH = 256;
+
+  /** How often JSON may be wrapped in a string. Each time it is decoded again. */
+  static final int TEXTS_IN_TEXTS = 3;
+
   static final int VALUES = 2_000_000;
   static final int DIFFERENT_KEYS = 200_000;
   static final int HEADER_CELLS = 20_000;

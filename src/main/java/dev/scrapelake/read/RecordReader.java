@@ -78,82 +78,22 @@ public final class RecordReader implements Closeable {
     this.from = from;
     this.to = to;
     isDecided = !Layout.isUndecided(context);
-    if (isDecided) {
-      resume(file, requireNonNull(context));
-    } else {
-      begin(file);
-    }
-    if (framing != null) {
-      framing.stop = to;
-    }
-  }
-
-  private void begin(ByteSource file) throws IOException {
-    Content opened = new Content(file, 0, to);
-    content = opened;
-    opened.unpackFrom(0);
-    byte[] head = opened.peek();
-    Charset marked = Encodings.marked(head);
-    Charset encoding = marked != null ? marked : Encodings.unmarked(head, wanted);
-    layout = new Layout(opened.isCompressed(), marked != null, false, encoding, 1, null);
-    Sniffer.Format format = Sniffer.bySignature(head);
-    if (format == null) {
-      window.open(opened, encoding, 0);
-      format = Sniffer.sniff(window, tree, uri);
-    }
-    if (format instanceof Sniffer.Json) {
-      framing = new JsonFraming(window, tree);
-    } else if (format instanceof Sniffer.Csv csv) {
-      beginRows(csv);
-    } else if (format instanceof Sniffer.NoFeed noFeed) {
-      setAside(noFeed.reason());
-    } else if (opened.ending() == Content.Ending.CORRUPT) {
-      setAside("its compression is damaged");
-    } else {
-      boolean isEmpty =
-          Words.skipSpace(window.bytes, Words.skipMark(window.bytes, 0, window.end), window.end)
-              == window.end;
-      verdict = isEmpty && opened.ending() == Content.Ending.COMPLETE ? Found.END : Found.OPEN_END;
-    }
-  }
-
-  private void beginRows(Sniffer.Csv csv) {
-    if (csv.rows() == csv.headerEnd()) {
-      verdict = Found.OPEN_END;
-      return;
-    }
-    CsvHeader header = window.header(csv.delimiter(), csv.headerStart(), csv.headerEnd());
-    framing = new CsvFraming(window, tree, header);
-    int breaks = Words.countLines(window.bytes, 0, csv.rows());
-    framing.lines = Math.max(breaks, csv.titleRows() + 1);
-    window.at = csv.rows();
-    if (csv.titleRows() > 0) {
-      notes.add(
-          uri + ": the header is on line " + framing.lines + ", and the text above it is no row.");
-    }
-  }
-
-  private void setAside(String reason) {
-    verdict = Found.NO_FEED;
-    notes.add(uri + " was set aside: " + reason + ".");
-  }
-
-  private void resume(ByteSource file, String context) throws IOException {
-    Layout before = Layout.parse(context, wanted);
-    layout = before.isMarked() ? before : before.in(Encodings.again(before.encoding(), wanted));
-    if (layout.isGivenUp()) {
+    Layout before = isDecided ? Layout.parse(requireNonNull(context), wanted) : null;
+    if (before != null && before.isGivenUp()) {
+      layout = before;
       isGivenUp = true;
       notes.add(uri + " is a damaged archive: nothing after the damage is read.");
       return;
     }
-    Content opened = new Content(file, layout.isCompressed() ? 0 : from, to);
-    content = opened;
-    if (layout.isCompressed()) {
-      opened.unpackFrom(from);
+    content = new Content(file, before == null || before.isCompressed() ? 0 : from, to);
+    Opening opening = new Opening(content, window, tree, wanted, notes);
+    Opening.Start start = before == null ? opening.atStart(uri) : opening.at(from, before);
+    layout = start.layout();
+    verdict = start.verdict();
+    framing = start.framing();
+    if (framing != null) {
+      framing.stop = to;
     }
-    window.open(opened, layout.encoding(), from);
-    CsvHeader header = layout.header();
-    framing = header == null ? new JsonFraming(window, tree) : new CsvFraming(window, tree, header);
   }
 
   /** Starts on a message, which is JSON and never has an open end. */

@@ -170,8 +170,13 @@ public final class Tree {
     if (from == to || (bytes[from] != '[' && bytes[from] != '{')) {
       return NONE;
     }
+    int textsAround = 0;
+    for (int outer = parent(text); outer != NONE; outer = parent(outer)) {
+      textsAround += kind(outer) == Kind.TEXT ? 1 : 0;
+    }
     int value = used;
-    if (tokenizer().readEmbedded(bytes, from, to, text, values[text] & DECODED)) {
+    if (textsAround < Limits.TEXTS_IN_TEXTS
+        && tokenizer().readEmbedded(bytes, from, to, text, values[text] & DECODED)) {
       return value;
     }
     used = value;

@@ -36,7 +36,9 @@ class CsvFilesTest {
       }
     }
     check("sep=;\nsku;name\na;x,y,z\n", "a|x,y,z|null");
-    check("sku, name, n\na, `Lamp, red`, 1\n", "a|Lamp, red|1");
+    check("sku, name, n\na, ` Lamp, red`, 1\nb, Desk, \n", "a| Lamp, red|1", "b|Desk|null");
+    check("sku,name\na, Desk \n", "a| Desk |null");
+    check("sku;name, long\na;1,5\n", "a|null|null +{`name, long`:`1,5`}");
   }
 
   @Test
@@ -57,6 +59,8 @@ class CsvFilesTest {
   void aShortHeaderIsNoTitle() {
     check(",sku\n0,a\n1,b\n", "a|null|null +{`column_1`:`0`}", "b|null|null +{`column_1`:`1`}");
     check("sku,name\na,Lamp,red\nb\n", "a|Lamp|null +{`column_3`:`red`}", "b|null|null");
+    check("name\nLamp | Shop\nDesk | Shop\n", "null|Lamp | Shop|null", "null|Desk | Shop|null");
+    check("sku,name,n\nname,sku,\n", "name|sku|null");
     check("sku,name,,\na,Lamp,,\n", "a|Lamp|null");
     check(
         "name\nLamp, red\nDesk\nname\nBed\n",
@@ -97,12 +101,21 @@ class CsvFilesTest {
   void setsAsideWhatIsNoFeed() {
     Map.of(
             "README.md",
-                "# Crawls\n\nOne file a day, as JSON:\n\n{`sku`:`a`}\n\nAsk before deleting any.\n",
-            "notes", "These are the crawls of July.\nThe first, and the last, are short.\n",
-            "page.csv", "<!DOCTYPE html>\n<html>\n<body>Sorry, no.</body>\n</html>\n",
-            "logo.csv", "GIF89a\1\0\1\0",
-            "blob", "\1\2\3\4\5\6\7\0\1\2",
-            "bare.csv", "a,https://shop.example/a,1.50\nb,https://shop.example/b,2.50\n")
+            "# Crawls\n\nOne file a day, as JSON:\n\n{`sku`:`a`}\n\nAsk before deleting any.\n",
+            "notes",
+            "These are the crawls of July.\nThe first, and the last, are short.\n",
+            "Element.pm",
+            "package Shop::Element;\nuse strict;\nuse base;\n",
+            "terms.txt",
+            "Source: https://shop.example\nOwner: us\nUse: any\n",
+            "page.csv",
+            "<!DOCTYPE html>\n<html>\n<body>Sorry, no.</body>\n</html>\n",
+            "logo.csv",
+            "GIF89a\1\0\1\0",
+            "blob",
+            "\1\2\3\4\5\6\7\0\1\2",
+            "bare.csv",
+            "a,https://shop.example/a,1.50\nb,https://shop.example/b,2.50\n")
         .forEach(
             (name, text) -> {
               Tally tally = readNamed(name, text).tally();

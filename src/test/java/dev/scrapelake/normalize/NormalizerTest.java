@@ -148,6 +148,16 @@ class NormalizerTest {
   }
 
   @Test
+  void timesStayWithinTheYearsThatReadersShow() {
+    check(
+        schema("at:" + TIME),
+        "{`at`:`9999-12-31T23:59:59-05:00`}",
+        "null +{`at`:`9999-12-31T23:59:59-05:00`}",
+        "{`at`:`0001-01-01T00:00:00+05:00`}",
+        "null +{`at`:`0001-01-01T00:00:00+05:00`}");
+  }
+
+  @Test
   void rejectsOnlyForRequiredValuesAndLeavesNoTrace() {
     FeedSchema schema = schema("tags:" + listOf("'string'"), "price:" + PRICE + "!");
     Rows rows = read(schema, "tags,price,x\na,Call us,1\nb,,1\nc,1,\n");

@@ -165,6 +165,16 @@ class ReplayTest {
   }
 
   @Test
+  void refillUsesTheRulesOfASourceThatItHasJustFilled() {
+    assertThat(
+            refill(
+                schema("price:" + PRICE),
+                schema("price:" + PRICE + ";'bySource':{'de':{'locale':'de-DE'}}", "source:string"),
+                "{`price`:`1.234`,`source`:`de`}"))
+        .containsExactly("1234.00|de");
+  }
+
+  @Test
   void refillReachesIntoRecordsListsAndMaps() {
     String prices = "['null'," + PRICE + "]";
     assertThat(

@@ -66,9 +66,12 @@ record Feed(Shape shape, Path home, Schema schema, Totals totals) {
     return home.resolve("schema.avsc");
   }
 
-  /** Where lines that share an ingest of this input keep it. */
+  /**
+   * Where lines that share an ingest of this input keep it. One from an earlier build is never
+   * used.
+   */
   Path dataset() {
-    return home.resolve("dataset");
+    return home.resolve("dataset-" + ProcessHandle.current().pid());
   }
 
   /** Otherwise the first contender would be the only one to wait for the disk. */

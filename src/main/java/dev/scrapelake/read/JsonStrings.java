@@ -11,6 +11,7 @@ final class JsonStrings {
   /** Room for one word and one decoded escape. */
   private static final int STEP_BYTES = 16;
 
+  private static final int LARGE_BYTES = 4 << 20;
   private static final byte[] HEX = new byte[256];
   private static final byte[] ESCAPED = new byte[256];
 
@@ -117,7 +118,8 @@ final class JsonStrings {
     flags = Tree.DECODED;
     while (true) {
       if (written + STEP_BYTES > into.length) {
-        into = tree.decoded(written + STEP_BYTES);
+        // A large text gets all the room that it can need at once, so that no large copy is made.
+        into = tree.decoded(written + STEP_BYTES + (at - start > LARGE_BYTES ? end - at : 0));
       }
       long word = wordAt(bytes, at, end);
       if ((word & 0xFFFF) == ('\\' | 'u' << 8)) {

@@ -208,7 +208,8 @@ public final class Dataset implements AutoCloseable {
     }
     log.requireWhole();
     byte[] format = LogJson.write(new Format(FORMAT));
-    if (store.create(FORMAT_KEY, format) && store.create(FORMAT_KEY, format)) {
+    boolean created = store.create(FORMAT_KEY, format);
+    if (created && store.create(FORMAT_KEY, format)) {
       throw new NoConditionalPut(store.uri(""));
     }
     probed = true;

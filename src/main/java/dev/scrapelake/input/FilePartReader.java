@@ -149,10 +149,9 @@ public final class FilePartReader {
   }
 
   private static Input input(FilePart part, long from, FileScan scan, Content content) {
+    // The context can change with the position standing still, as when an archive is found damaged.
     List<Span> spans =
-        scan.position() > from
-            ? List.of(new Span(from, scan.position(), scan.context()))
-            : List.of();
+        scan.position() > 0 ? List.of(new Span(from, scan.position(), scan.context())) : List.of();
     return new Input(part.id(), part.file().uri(), spans, content);
   }
 

@@ -18,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** One physical column of one row group: an open page, and the compressed pages before it. */
 final class ChunkWriter {
   private static final int PAGE_ENTRIES = 1 << 16;
-  private static final int PAGE_BYTES = Integer.getInteger("pq.page", 1 << 20);
+
+  /** The average bytes of a value from which text counts as long. */
+  private static final int LONG_TEXT = 150;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Page(byte[] compressed, int rawSize, int entries, Encoding encoding) {}
 
   private final Leaf leaf;
-  private final int firstPageBytes;
+  private final int pageBytes;
   private final Levels levels;
   private final ChunkValues values;
   private final List<Page> pages = new ArrayList<>();
@@ -34,13 +36,13 @@ final class ChunkWriter {
   private long textBytes;
 
   /**
-   * @param firstPageBytes how much to gather before the encoding is chosen
+   * @param pageBytes how much to gather for a page. The first decides the chunk's encoding
    */
-  ChunkWriter(Leaf leaf, int firstPageBytes) {
+  ChunkWriter(Leaf leaf, int pageBytes) {
     this.leaf = leaf;
-    this.firstPageBytes = firstPageBytes;
+    this.pageBytes = pageBytes;
     levels = new Levels(leaf);
-    values = ChunkValues.of(leaf, 3 * firstPageBytes);
+    values = ChunkValues.of(leaf, 3 * pageBytes);
   }
 
   long heldBytes() {
@@ -53,7 +55,6 @@ final class ChunkWriter {
 
   /** Pages end between calls, and so between rows. */
   void add(StructColumn batch, int from, int to) {
-    int pageBytes = pages.isEmpty() ? firstPageBytes : Math.min(firstPageBytes, PAGE_BYTES);
     if (levels.size() >= PAGE_ENTRIES || values.page().byteSize() >= pageBytes) {
       endPage(false);
     }
@@ -72,7 +73,9 @@ final class ChunkWriter {
     textBytes += values.page() instanceof BytesColumn text ? text.end() : 0;
     Encoding encoding = values.encodePage(workspace, last);
     int rawSize = workspace.page.size();
-    byte[] compressed = workspace.compress(workspace.page);
+    boolean thorough = encoding == Encoding.PLAIN || rawSize / count >= LONG_TEXT;
+    int level = thorough ? Workspace.THOROUGH : Workspace.QUICK;
+    byte[] compressed = workspace.compress(workspace.page, level);
     pages.add(new Page(compressed, rawSize, count, encoding));
     compressedBytes += compressed.length;
   }
@@ -88,7 +91,8 @@ final class ChunkWriter {
     int dictionarySize = values.encodeDictionary(workspace.page);
     if (dictionarySize > 0) {
       int rawSize = workspace.page.size();
-      BytesInput compressed = BytesInput.from(workspace.compress(workspace.page));
+      BytesInput compressed =
+          BytesInput.from(workspace.compress(workspace.page, Workspace.THOROUGH));
       file.writeDictionaryPage(
           new DictionaryPage(compressed, rawSize, dictionarySize, Encoding.PLAIN));
     }
@@ -108,7 +112,7 @@ final class ChunkWriter {
           sizeStatistics(type, i == 0));
     }
     Statistics<?> statistics = Statistics.createStats(type);
-    statistics.setNumNulls(entries - valueCount);
+    statistics.incrementNumNulls(entries - valueCount);
     values.addBounds(statistics);
     file.invalidateStatistics(statistics);
     file.endColumn();

@@ -28,8 +28,8 @@ public final class DataFileWriter {
   /** Readers that decompress a whole row group need it to fit their memory. */
   private static final long ROW_GROUP_RAW_BYTES = 512 << 20;
 
-  /** Shared by the columns' first pages, from which their encodings are chosen. */
-  private static final int FIRST_PAGES_BYTES = 32 << 20;
+  /** Shared by the columns' open pages. Large ones compress better, and show distant repeats. */
+  private static final int OPEN_PAGES_BYTES = 32 << 20;
 
   /** A large batch is taken in slices of about this size, so that pages stay near theirs. */
   private static final int SLICE_BYTES = 256 << 10;
@@ -94,7 +94,7 @@ public final class DataFileWriter {
   }
 
   private void startRowGroup() {
-    int share = FIRST_PAGES_BYTES / layout.leaves.size();
+    int share = OPEN_PAGES_BYTES / layout.leaves.size();
     for (Leaf leaf : layout.leaves) {
       chunks.add(new ChunkWriter(leaf, Math.max(64 << 10, Math.min(share, 4 << 20))));
     }

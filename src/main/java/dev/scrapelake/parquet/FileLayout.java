@@ -11,6 +11,7 @@ import java.util.Map;
 import org.apache.parquet.avro.AvroSchemaConverter;
 import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -93,6 +94,8 @@ final class FileLayout {
             type instanceof Type.Category
                 ? LogicalTypeAnnotation.stringType()
                 : converted.getLogicalTypeAnnotation())
+        // For floats parquet-java declares a newer order, whose statistics most readers ignore.
+        .columnOrder(ColumnOrder.typeDefined())
         .named(converted.getName());
   }
 

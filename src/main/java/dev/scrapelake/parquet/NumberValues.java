@@ -109,7 +109,7 @@ final class NumberValues implements ChunkValues {
       out.putPlain(values, count, width);
       return Encoding.PLAIN;
     }
-    out.putDeltas(values, count, width);
+    out.putDeltas(values, count);
     return direct;
   }
 
@@ -124,17 +124,25 @@ final class NumberValues implements ChunkValues {
     trial.putPlain(values, sample, width);
     double plain = workspace.compressedSize(trial) / (double) sample;
     double best = plain;
-    if (!isFloatingPoint()) {
-      trial.putDeltas(values, sample, width);
+    // nanoparquet 0.4.3 reads 64-bit differences as 32-bit ones, and gives no warning.
+    if (physical == PrimitiveTypeName.INT32) {
+      trial.putDeltas(values, sample);
       best = Math.min(plain, workspace.compressedSize(trial) / (double) sample);
       direct = best < plain ? Encoding.DELTA_BINARY_PACKED : Encoding.PLAIN;
     }
     LongColumn entries = dictionary.entries();
     dictionary.encode(values, 0, sample, ids);
     if (entries.size() < sample - sample / 64) {
-      dictionary.encode(values, sample, count, ids);
+      int lastQuarter = Math.max(sample, count - count / 4);
+      dictionary.encode(values, sample, lastQuarter, ids);
+      int before = entries.size();
+      dictionary.encode(values, lastQuarter, count, ids);
+      // Prices soon stop adding entries, and times never do.
+      double laterEntries = 4.0 * (entries.size() - before) * (EXPECTED_PAGES - 1);
+      double entriesAPage =
+          last ? entries.size() : (entries.size() + laterEntries) / EXPECTED_PAGES;
       trial.putIds(ids, sample, entries.size());
-      double entryBytes = Math.max(plain, 2) * entries.size() / (last ? 1 : EXPECTED_PAGES);
+      double entryBytes = Math.max(plain, 2) * entriesAPage;
       dictionaryOpen =
           workspace.compressedSize(trial) / (double) sample
                   + (entryBytes + DataFileWriter.PAGE_OVERHEAD) / count

@@ -173,9 +173,8 @@ final class PageBuffer {
     size += count * width;
   }
 
-  /** DELTA_BINARY_PACKED, for numbers of four or eight bytes. Differences wrap at that width. */
-  void putDeltas(long[] values, int count, int width) {
-    int spareBits = Long.SIZE - width * Byte.SIZE;
+  /** DELTA_BINARY_PACKED, for 32-bit numbers. Differences wrap at that width. */
+  void putDeltas(long[] values, int count) {
     putVarint(DELTA_BLOCK);
     putVarint(DELTA_BLOCK / DELTA_MINIBLOCK);
     putVarint(count);
@@ -184,7 +183,7 @@ final class PageBuffer {
       int length = Math.min(DELTA_BLOCK, count - from);
       long least = Long.MAX_VALUE;
       for (int i = 0; i < length; i++) {
-        deltas[i] = (values[from + i] - values[from + i - 1]) << spareBits >> spareBits;
+        deltas[i] = (int) (values[from + i] - values[from + i - 1]);
         least = Math.min(least, deltas[i]);
       }
       Arrays.fill(deltas, length, DELTA_BLOCK, least);

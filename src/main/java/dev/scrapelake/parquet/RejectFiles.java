@@ -118,7 +118,7 @@ public final class RejectFiles {
       byte[] bytes = page.toInputStream().readAllBytes();
       workspace.page.clear();
       workspace.page.put(bytes, 0, bytes.length);
-      return BytesInput.from(workspace.compress(workspace.page));
+      return BytesInput.from(workspace.compress(workspace.page, Workspace.THOROUGH));
     }
 
     @Override

@@ -90,7 +90,7 @@ final class TextValues implements ChunkValues {
       for (int i = 0; i < count; i++) {
         numbers[i] = page.length(i);
       }
-      out.putDeltas(numbers, count, Integer.BYTES);
+      out.putDeltas(numbers, count);
     }
     out.put(page.data(), 0, page.end());
     return decimal || count == 0 ? Encoding.PLAIN : Encoding.DELTA_LENGTH_BYTE_ARRAY;

@@ -12,6 +12,8 @@ import org.apache.parquet.column.statistics.Statistics;
 sealed interface ChunkValues permits NumberValues, TextValues {
 
   /**
+   * The kind of values that a physical column needs.
+   *
    * @param dictionaryBytes the size past which a dictionary takes no further page
    */
   static ChunkValues of(Leaf leaf, int dictionaryBytes) {

@@ -55,7 +55,8 @@ final class ChunkWriter {
 
   /** Pages end between calls, and so between rows. */
   void add(StructColumn batch, int from, int to) {
-    if (levels.size() >= PAGE_ENTRIES || values.page().byteSize() >= pageBytes) {
+    boolean full = levels.size() >= PAGE_ENTRIES || values.page().byteSize() >= pageBytes;
+    if (full && !leaf.needsOnePage()) {
       endPage(false);
     }
     levels.add(batch, from, to, values);

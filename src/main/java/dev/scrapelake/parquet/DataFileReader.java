@@ -48,6 +48,8 @@ public final class DataFileReader implements Closeable {
   }
 
   /**
+   * Checks the footer against what the commit log says.
+   *
    * @throws UnreadableFile if the file has another number of rows
    */
   public void expectRows(long expected) throws IOException {

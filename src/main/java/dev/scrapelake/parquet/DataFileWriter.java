@@ -25,6 +25,9 @@ public final class DataFileWriter {
   /** Row groups are what queries skip and share among threads, so narrow rows end one early. */
   private static final int ROW_GROUP_ROWS = 1 << 20;
 
+  /** Shared by the columns whose whole chunk is one page, which readers decode at once. */
+  private static final int ONE_PAGE_VALUES = 4 << 20;
+
   /** Readers that decompress a whole row group need it to fit their memory. */
   private static final long ROW_GROUP_RAW_BYTES = 512 << 20;
 
@@ -38,6 +41,7 @@ public final class DataFileWriter {
   private final StreamFile stream;
   private final ParquetFileWriter file;
   private final long rowGroupBytes;
+  private final int rowGroupRows;
   private final List<ChunkWriter> chunks = new ArrayList<>();
   private long rows;
   private int groupRows;
@@ -54,6 +58,8 @@ public final class DataFileWriter {
       throws IOException {
     this.rowGroupBytes = rowGroupBytes;
     layout = FileLayout.of(columns);
+    int onePageColumns = (int) layout.leaves.stream().filter(Leaf::needsOnePage).count();
+    rowGroupRows = Math.min(ROW_GROUP_ROWS, ONE_PAGE_VALUES / Math.max(1, onePageColumns));
     stream = new StreamFile(out);
     file =
         new ParquetFileWriter(
@@ -74,7 +80,7 @@ public final class DataFileWriter {
     long rowBytes = batch.byteSize() / Math.max(1, count) + 1;
     long slice = Math.max(1, Math.min(SLICE_BYTES, rowGroupBytes) / rowBytes);
     for (int from = 0; from < count; ) {
-      int to = from + (int) Math.min(slice, Math.min(count - from, ROW_GROUP_ROWS - groupRows));
+      int to = from + (int) Math.min(slice, Math.min(count - from, rowGroupRows - groupRows));
       if (chunks.isEmpty()) {
         startRowGroup();
       }
@@ -84,7 +90,7 @@ public final class DataFileWriter {
       rows += to - from;
       groupRows += to - from;
       groupRawBytes += (to - from) * rowBytes;
-      if (groupRows == ROW_GROUP_ROWS
+      if (groupRows == rowGroupRows
           || groupRawBytes >= ROW_GROUP_RAW_BYTES
           || bufferedSize() >= rowGroupBytes) {
         flushRowGroup();

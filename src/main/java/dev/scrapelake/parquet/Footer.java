@@ -17,6 +17,8 @@ public record Footer(long rows, int rowGroups, List<ColumnSize> columns, List<Fi
   private static final int LIKELY_BYTES = 64 << 10;
 
   /**
+   * What a physical column holds and takes.
+   *
    * @param path as the file has it, such as {@code [tags, list, element]}
    * @param rawBytes the size after encoding and before compression
    * @param values the entries, null ones included
@@ -26,6 +28,8 @@ public record Footer(long rows, int rowGroups, List<ColumnSize> columns, List<Fi
       List<String> path, long compressedBytes, long rawBytes, long values, long nulls) {}
 
   /**
+   * How often a field has a value.
+   *
    * @param path the names of the records around the field, and its own
    * @param present the rows in which the field is not null
    * @param filled the same, less those in which it is an empty list or map

@@ -13,7 +13,7 @@ final class Hash {
   }
 
   static int finish(long state) {
-    return (int) (state * ODD >>> Integer.SIZE);
+    return (int) ((state * ODD) >>> Integer.SIZE);
   }
 
   /** The array must have eight readable bytes past {@code end}. */
@@ -23,6 +23,6 @@ final class Hash {
     for (; at + Long.BYTES <= end; at += Long.BYTES) {
       state = mix(state, LittleEndian.getLong(bytes, at));
     }
-    return finish(mix(state, LittleEndian.getLong(bytes, at) & ~(-1L << (end - at) * Byte.SIZE)));
+    return finish(mix(state, LittleEndian.getLong(bytes, at) & ~(-1L << ((end - at) * Byte.SIZE))));
   }
 }

@@ -10,6 +10,11 @@ import org.apache.parquet.column.ColumnDescriptor;
  * @param steps the way to it from a row: a field of each record, the element of each list
  */
 record Leaf(Type type, ColumnDescriptor descriptor, List<Step> steps) {
+  /** nanoparquet 0.4.3 misreads a chunk of booleans that has several pages, with no warning. */
+  boolean needsOnePage() {
+    return type == Type.Primitive.BOOLEAN && steps.size() == 1;
+  }
+
   /**
    * @param index the field's position in its record; unused for a list's element
    */

@@ -89,8 +89,17 @@ class DataFileWriterTest {
 
   @Test
   void longsAreNeverDifferencesWhichNanoparquetMisreads() throws Exception {
-    assertThat(metadata("encodings", Primitive.TIMESTAMP, 9000, row -> (1L << 50) + row * 999))
+    assertThat(metadata("encodings", Primitive.TIMESTAMP, 9000, row -> (1L << 50) + row * 999L))
         .doesNotContain("DELTA");
+  }
+
+  @Test
+  void booleansAreOnePageAsNanoparquetNeeds() throws IOException {
+    Type type = Primitive.BOOLEAN;
+    byte[] bytes = TestFiles.write(only(type), rows(type, 200_000, row -> row % 2));
+    var metadata = new OpenFile(ByteSource.of("", bytes), bytes.length).metadata;
+    var chunk = metadata.getRow_groups().get(0).getColumns().get(0).getMeta_data();
+    assertThat(chunk.getEncoding_stats()).singleElement().matches(pages -> pages.getCount() == 1);
   }
 
   @Test

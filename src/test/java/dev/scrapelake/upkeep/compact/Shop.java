@@ -100,7 +100,7 @@ final class Shop {
     }
     commit.added.add(new DataFile(key, 1, bytes.size(), 1, null));
     addOpenEnd(commit, reject.position(), key, 0);
-    commit.tally.written = to - from;
+    commit.tally.written = offers.size();
     commit.tally.countReject(reject);
     run.commit(commit);
   }

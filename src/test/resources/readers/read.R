@@ -18,6 +18,7 @@ check_flat_columns <- function(rows) {
     identical(as.character(rows$grade[1:5]), c("mint", "poor", NA, "good", "fair")),
     identical(made$title, paste("Item", made$id, "of many")),
     all(round(made$price * 100) == made$id),
+    identical(made$in_stock, made$id %% 3 == 0),
     all(as.numeric(made$scraped_at) == 1785715200 + made$id)
   )
 }

@@ -403,6 +403,7 @@
             <include>**/*ITCase.java</include>
           </includes>
           <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
             <FLINK_PLUGINS_DIR>${project.build.directory}/plugins</FLINK_PLUGINS_DIR>
             <!-- No test may reach AWS: these pin every client that a test does not set up itself. -->
             <AWS_ENDPOINT_URL>http://127.0.0.1:9</AWS_ENDPOINT_URL>

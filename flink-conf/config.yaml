@@ -68,6 +68,7 @@ metrics.reporter.prometheus.port: 9249-9259
 
 # What Flink itself needs opened.
 env.java.opts.all: >-
+  -Daws.java.v1.disableDeprecationAnnouncement=true
   --add-exports=java.base/sun.net.util=ALL-UNNAMED
   --add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED
   --add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED

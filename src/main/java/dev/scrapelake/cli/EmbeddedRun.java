@@ -10,6 +10,7 @@ import dev.scrapelake.query.Figures;
 import java.io.Closeable;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An embedded job as a person at a terminal meets it: a progress bar, and Ctrl-C. */
 final class EmbeddedRun {
-  private static final int BAR_WIDTH = 79;
+  /** The launcher gives the width of the terminal, if stderr is one. */
+  private static final int BAR_WIDTH =
+      Math.min(100, Integer.getInteger("scrapelake.columns", 0) - 1);
+
   private static final int INTERRUPTED_STATUS = 130;
 
   private final EmbeddedCluster cluster;
@@ -41,7 +45,10 @@ final class EmbeddedRun {
   boolean run(@Nullable Duration interval) throws Exception {
     if (spec.follow()) {
       // With no summary in sight, commits and outages are told as they happen.
-      System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.scrapelake", "info");
+      for (String logger : List.of("input", "job.Committer", "job.EmbeddedCluster")) {
+        System.getProperties()
+            .putIfAbsent("org.slf4j.simpleLogger.log.dev.scrapelake." + logger, "info");
+      }
       err.println(
           "Following. Rows become visible every "
               + requireNonNullElse(interval, IngestJob.DEFAULT_CHECKPOINT_INTERVAL)
@@ -52,10 +59,7 @@ final class EmbeddedRun {
     }
     try (StopSignals signals = new StopSignals(this::interrupt);
         Meter meter = Meter.watch(spec.job());
-        Closeable unused =
-            Boolean.getBoolean("scrapelake.terminal") && !spec.follow()
-                ? showProgress(meter)
-                : null) {
+        Closeable unused = BAR_WIDTH > 0 && !spec.follow() ? showProgress(meter) : null) {
       cluster.run(spec, interval);
     }
     return interrupted.get();

@@ -1,5 +1,7 @@
 package dev.scrapelake.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.dataset.Fenced;
@@ -15,6 +17,7 @@ import dev.scrapelake.normalize.ReadOptions;
 import dev.scrapelake.query.Figures;
 import dev.scrapelake.query.TextTable;
 import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.store.Locations;
 import dev.scrapelake.upkeep.Replay;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -122,9 +125,15 @@ final class IngestCommand extends Subcommand {
           "Missing required option: '--output=DATASET'. See scrapelake ingest --help.");
     }
     long began = System.nanoTime();
-    try (EmbeddedCluster embedded =
+    String location = WrongCall.ifRefused(() -> Locations.absolute(requireNonNull(output)));
+    if (location.contains("\\")) {
+      throw new WrongCall(
+          "--output cannot have a backslash in its path: Flink would take it for a slash.");
+    }
+    try (Turn turn = follow || onCluster() ? null : new Turn(location, sources, err());
+        EmbeddedCluster embedded =
             onCluster() ? null : new EmbeddedCluster(parallelism, Main.ownsProcess());
-        Dataset dataset = Dataset.openOrNew(storage.store(output))) {
+        Dataset dataset = Dataset.openOrNew(storage.store(location))) {
       input.check(storage, follow);
       boolean inferred = schemaFile == null && !dataset.exists();
       FeedSchema schema = schema(dataset);
@@ -179,6 +188,10 @@ final class IngestCommand extends Subcommand {
       report(
           new Summary(tally, spec.output(), Duration.ofNanos(System.nanoTime() - began)),
           interrupted);
+      if (!follow && tally.filesSetAside > 0 && dataset.state().totals().read() == 0) {
+        err().println("scrapelake: No record was read: every file was set aside.");
+        return TOO_MANY_REJECTS;
+      }
       return follow ? DONE : status(tally, rejectShare);
     }
   }

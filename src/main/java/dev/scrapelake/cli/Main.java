@@ -143,6 +143,10 @@ public final class Main {
       return "Permission denied for " + denied.getFile() + ".";
     } else if (cause instanceof FileAlreadyExistsException taken) {
       return taken.getFile() + " is a file, where a folder is needed.";
+    } else if (String.valueOf(cause.getMessage()).contains("No space left on device")) {
+      return "No space left on the disk of the output, or of the temporary folder "
+          + System.getProperty("java.io.tmpdir")
+          + ". Nothing was lost: make room, and run the command again.";
     } else if (cause instanceof OutOfMemoryError) {
       return "Out of memory. Give it more, as in JAVA_OPTS=-Xmx2g, and run the command again.";
     } else if ((cause instanceof UserError || cause instanceof IOException)

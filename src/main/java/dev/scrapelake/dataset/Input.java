@@ -13,8 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param uri where it was last seen
  * @param spans in order, and merged where they meet
  * @param content null for Kafka
+ * @param look rises each time that a run looks at its files, so that of two sightings the later can
+ *     be told, in whichever order they are committed
  */
-public record Input(String id, String uri, List<Span> spans, @Nullable Content content) {
+public record Input(String id, String uri, List<Span> spans, @Nullable Content content, long look) {
+
+  public Input(String id, String uri, List<Span> spans, @Nullable Content content) {
+    this(id, uri, spans, content, 0);
+  }
 
   public Input {
     spans = LogJson.orEmpty(spans);
@@ -43,7 +49,12 @@ public record Input(String id, String uri, List<Span> spans, @Nullable Content c
     }
     Content both =
         content == null || later.content == null ? later.content : content.merge(later.content);
-    return new Input(id, later.uri, List.copyOf(merged), both);
+    return new Input(
+        id,
+        later.look < look ? uri : later.uri,
+        List.copyOf(merged),
+        both,
+        Math.max(look, later.look));
   }
 
   /** The unread parts below {@code end}, each with the context in force at its start. */
@@ -76,6 +87,10 @@ public record Input(String id, String uri, List<Span> spans, @Nullable Content c
       }
     }
     return new Input(
-        id, uri, kept, content == null ? null : content.withProgress(-1, content.checksums()));
+        id,
+        uri,
+        kept,
+        content == null ? null : content.withProgress(-1, content.checksums()),
+        look);
   }
 }

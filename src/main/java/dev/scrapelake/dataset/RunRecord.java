@@ -1,8 +1,9 @@
 package dev.scrapelake.dataset;
 
 import dev.scrapelake.batch.Tally;
-import dev.scrapelake.store.Locations;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +27,19 @@ public record RunRecord(
 
   /** Whether one names an input of the other, or a folder that holds it. */
   public boolean sharesInputWith(List<String> others) {
-    return inputs.stream()
-        .anyMatch(
-            own ->
-                others.stream()
-                    .anyMatch(
-                        other -> Locations.isWithin(own, other) || Locations.isWithin(other, own)));
+    return anyWithin(inputs, others) || anyWithin(others, inputs);
+  }
+
+  /** A shell's glob can make either list long. */
+  private static boolean anyWithin(List<String> places, List<String> folders) {
+    Set<String> known = new HashSet<>(folders);
+    for (String place : places) {
+      for (int end = place.length(); end > 0; end = place.lastIndexOf('/', end - 1)) {
+        if (known.contains(place.substring(0, end))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

@@ -56,12 +56,21 @@ public final class Brokers implements AutoCloseable {
   private final Admin admin;
   private @Nullable String clusterId;
 
-  public Brokers(Topics topics, KafkaSettings settings) {
+  public Brokers(Topics topics, KafkaSettings settings) throws IOException {
     this.topics = topics;
     this.settings = settings;
     try {
+      // Refuses a setting of the wrong type now, not in a reader.
+      var unused =
+          new org.apache.kafka.clients.consumer.ConsumerConfig(
+              settings.forConsumer(topics.servers()));
       admin = Admin.create(settings.forAdmin(topics.servers()));
     } catch (KafkaException e) {
+      // A broker's name can be gone for as long as its pod restarts.
+      if (withoutSecrets(e).contains("No resolvable")) {
+        throw new IOException(
+            "The Kafka address " + topics.servers() + " does not resolve. Check it.", e);
+      }
       throw new UserError(
           "Cannot connect to Kafka at "
               + topics.servers()

@@ -71,12 +71,12 @@ public final class FilePartReader {
         if (opened.source() != null) {
           scan(opened.part(), opened.source(), requireNonNull(opened.content()), outlet)
               .ifPresent(result.read()::add);
-        } else if (opened.failure() instanceof AccessDeniedException) {
+        } else if (opened.failure() != null) {
           tally.filesSetAside++;
-          tally.note(uri + " was set aside: permission to read it is denied.");
-        } else if (opened.failure() instanceof NoSuchFileException) {
-          result.missing().add(uri);
-          tally.note(uri + " was moved or deleted before it could be read.");
+          tally.note(cannotOpen(uri));
+          if (opened.failure() instanceof NoSuchFileException) {
+            result.missing().add(uri);
+          }
         } else if (takeOpenEnds) {
           tally.note(
               uri + " was overwritten before it could be read. Run the command again to read it.");
@@ -84,6 +84,16 @@ public final class FilePartReader {
       }
     }
     return result;
+  }
+
+  /** The note for a listed file that could not be opened. */
+  static String cannotOpen(String uri) {
+    // What the JDK makes of bytes in a name that are not UTF-8.
+    return uri
+        + " was set aside: "
+        + (uri.contains("\uFFFD")
+            ? "its name is not valid UTF-8. Rename it."
+            : "permission to read it is denied, or it was moved as it was opened.");
   }
 
   private Opened open(FilePart part) throws IOException {
@@ -152,7 +162,7 @@ public final class FilePartReader {
     // The context can change with the position standing still, as when an archive is found damaged.
     List<Span> spans =
         scan.position() > 0 ? List.of(new Span(from, scan.position(), scan.context())) : List.of();
-    return new Input(part.id(), part.file().uri(), spans, content);
+    return new Input(part.id(), part.file().uri(), spans, content, part.look());
   }
 
   private static void takeOpenEnd(FilePart part, FileScan scan, Portion portion)

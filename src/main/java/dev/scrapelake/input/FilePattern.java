@@ -1,9 +1,11 @@
 package dev.scrapelake.input;
 
 import dev.scrapelake.UserError;
+import dev.scrapelake.store.Locations;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
@@ -23,7 +25,7 @@ public record FilePattern(String text) implements Serializable {
     if (file != null) {
       return List.of(file);
     }
-    Matcher wildcard = WILDCARD.matcher(text);
+    Matcher wildcard = wildcards();
     List<ListedFile> inFolder = below(text, stores.list(text, Integer.MAX_VALUE), path -> true);
     if (!inFolder.isEmpty() || !wildcard.find()) {
       return inFolder;
@@ -48,6 +50,25 @@ public record FilePattern(String text) implements Serializable {
           }
           return matcher.matches(part);
         });
+  }
+
+  /** Finds the wildcards after the last folder that exists, whose own name may have brackets. */
+  private Matcher wildcards() {
+    int literal = Locations.isS3(text) ? 0 : text.lastIndexOf('/');
+    while (literal > 0 && !Files.isDirectory(Path.of(text.substring(0, literal)))) {
+      literal = text.lastIndexOf('/', literal - 1);
+    }
+    return WILDCARD.matcher(text).region(literal, text.length());
+  }
+
+  /**
+   * Whether files that it names can appear later: below an S3 prefix, or by a glob in a folder that
+   * exists.
+   */
+  boolean canMatchLater() {
+    Matcher wildcard = wildcards();
+    return Locations.isS3(text)
+        || (wildcard.find() && text.lastIndexOf('/', wildcard.start()) == wildcard.regionStart());
   }
 
   private PathMatcher matcher(String glob) {

@@ -3,6 +3,7 @@ package dev.scrapelake.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.scrapelake.Parallel;
+import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.Commit;
 import dev.scrapelake.dataset.Content;
 import dev.scrapelake.dataset.Dataset;
@@ -18,21 +19,38 @@ import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Finds what is unread in the files that a run's patterns name. One thread at a time. */
 public final class FilePlanner {
+  private static final Logger LOG = LoggerFactory.getLogger(FilePlanner.class);
   private static final long LEAST_PART_BYTES = 4 << 20;
   private static final long MOST_PART_BYTES = 64 << 20;
 
   /** A listed file that is not as the log remembers it. */
   private record Changed(
-      ListedFile file, @Nullable Content content, List<Queue<Input>> origins, boolean readable) {}
+      ListedFile file,
+      @Nullable Content content,
+      List<Queue<Input>> origins,
+      Repacking.@Nullable Found repacked,
+      boolean readable) {}
+
+  /**
+   * A file that goes on from a known input.
+   *
+   * @param copied whether it is that input in another form, and so becomes an input of its own
+   */
+  private record Continued(Changed change, String origin, boolean copied) {}
 
   private final Dataset dataset;
   private final Run run;
@@ -41,6 +59,7 @@ public final class FilePlanner {
   private final Charset encoding;
   private final boolean follow;
   private final KnownFiles known;
+  private final Repacking repacking;
 
   /**
    * Each file as it was when last planned, so that one that waits for its end is not opened again
@@ -50,6 +69,9 @@ public final class FilePlanner {
 
   /** For each input that is being read, the number of its parts that are still out. */
   private final Map<String, Integer> partsOut = new HashMap<>();
+
+  private final Set<String> reportedUnreadable = new HashSet<>();
+  private long look;
 
   public FilePlanner(
       Dataset dataset,
@@ -64,7 +86,8 @@ public final class FilePlanner {
     this.patterns = patterns;
     this.encoding = encoding;
     this.follow = follow;
-    known = new KnownFiles(stores, patterns.isEmpty() ? List.of() : dataset.state().inputs());
+    known = new KnownFiles(stores, dataset.schema().scrapeTime() != null);
+    repacking = new Repacking(known, stores);
   }
 
   /** The size of a part, and of a reader's share of small files: several shares for each reader. */
@@ -76,14 +99,21 @@ public final class FilePlanner {
   public List<FilePart> plan(int readers) throws IOException {
     List<ListedFile> listed = stores.list(patterns, dataset.store().uri(""));
     planned.keySet().retainAll(listed.stream().map(ListedFile::uri).collect(Collectors.toSet()));
+    List<ListedFile> unplanned =
+        listed.stream()
+            .filter(file -> file.size() > 0 && !file.equals(planned.get(file.uri())))
+            .toList();
+    if (unplanned.isEmpty()) {
+      return List.of();
+    }
+    dataset.peek();
+    look = known.lookAfresh(dataset.state());
     List<FilePart> parts = new ArrayList<>();
     List<ListedFile> changed = new ArrayList<>();
-    for (ListedFile file : listed) {
+    for (ListedFile file : unplanned) {
       Input input = known.at(file.uri());
       Content content = input == null ? null : input.content();
-      if (file.size() == 0
-          || file.equals(planned.get(file.uri()))
-          || (input != null && partsOut.containsKey(input.id()))) {
+      if (input != null && partsOut.containsKey(input.id())) {
         continue;
       }
       if (input != null
@@ -95,7 +125,6 @@ public final class FilePlanner {
         changed.add(file);
       }
     }
-    known.lookAfresh();
     planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
     parts.sort(Comparator.comparing(part -> part.file().uri()));
     long step = partBytes(parts.stream().mapToLong(FilePart::bytes).sum(), readers);
@@ -118,81 +147,109 @@ public final class FilePlanner {
   private Changed examine(ListedFile file) throws IOException {
     try {
       List<Queue<Input>> origins = known.origins(file);
+      Repacking.Found repacked = origins.isEmpty() ? repacking.examine(file) : null;
       // The reader fingerprints a small new file, unless a later look may have to recognize it
       // first.
-      boolean needed = follow || !origins.isEmpty() || file.size() > LEAST_PART_BYTES;
+      boolean needed =
+          follow || !origins.isEmpty() || repacked != null || file.size() > LEAST_PART_BYTES;
       return new Changed(
           file,
           needed ? Fingerprints.of(stores.source(file.uri(), file.size()), file.modified()) : null,
           origins,
+          repacked,
           true);
-    } catch (AccessDeniedException e) {
-      return new Changed(file, null, List.of(), false);
     } catch (IOException e) {
-      if (file.equals(stores.stat(file.uri()))) {
+      if (!(e instanceof AccessDeniedException) && file.equals(stores.stat(file.uri()))) {
         throw e;
       }
-      // It is changing under our eyes. The next look, or the next run, takes it.
-      return new Changed(file, null, List.of(), false);
+      return new Changed(file, null, List.of(), null, false);
     }
   }
 
   private void planChanged(List<Changed> files, List<FilePart> parts) throws IOException {
     Commit news = new Commit();
-
-    Map<ListedFile, Input> continued = new LinkedHashMap<>();
-    List<OpenEnd> outgrown = new ArrayList<>();
+    List<Continued> continued = new ArrayList<>();
+    Map<String, OpenEnd> outgrown = new LinkedHashMap<>();
     for (Changed change : files) {
-      ListedFile file = change.file();
-      Input origin = claim(change);
+      Repacking.Found repacked = change.repacked();
+      Input origin = repacked != null ? repacked.original() : claim(change);
       if (!change.readable()) {
-        planned.put(file.uri(), file);
-        news.tally.filesSetAside++;
-        news.tally.note(
-            file.uri() + " was set aside: it may not be read, or it changed while it was opened.");
-      } else if (origin == null) {
-        planned.put(file.uri(), file);
-        String id = known.newId(file.uri());
-        parts.add(new FilePart(id, file, change.content(), new Span(0, FilePart.END, null)));
-        if (change.content() != null) {
-          known.put(new Input(id, file.uri(), List.of(), change.content()));
-        }
-      } else if (!partsOut.containsKey(origin.id())) {
-        continued.put(file, new Input(origin.id(), file.uri(), List.of(), change.content()));
+        setAside(change.file().uri(), news.tally);
+      } else if (origin == null && repacked == null) {
+        addNew(change, parts);
+      } else if (origin != null && !partsOut.containsKey(origin.id())) {
+        continued.add(new Continued(change, origin.id(), repacked != null));
         OpenEnd end = dataset.state().openEnd(origin.id());
-        if (end != null && file.size() > requireNonNull(origin.content()).size()) {
-          outgrown.add(end);
+        if (end != null
+            && (repacked != null
+                ? repacked.longer()
+                : change.file().size() > requireNonNull(origin.content()).size())) {
+          outgrown.put(origin.id(), end);
         }
       }
     }
     if (!outgrown.isEmpty()) {
-      Retraction.commit(dataset, run, outgrown);
-      outgrown.forEach(end -> known.put(known.get(end.input()).without(end)));
+      Retraction.commit(dataset, run, List.copyOf(outgrown.values()));
+      outgrown.forEach((id, end) -> known.put(known.get(id).without(end)));
     }
-    continued.forEach(
-        (file, update) -> {
-          known.add(update);
-          if (!addUnread(known.get(update.id()), file, parts)) {
-            // Only moved or touched: the log notes that, to spare the next run this comparison.
-            news.inputs.add(update);
-          }
-        });
+    continued.forEach(file -> goOn(file, parts, news));
     if (!news.hasNothing()) {
       run.commit(news);
+    }
+  }
+
+  private void setAside(String uri, Tally tally) {
+    if (reportedUnreadable.add(uri)) {
+      String note = FilePartReader.cannotOpen(uri);
+      tally.filesSetAside++;
+      tally.note(note);
+      LOG.warn(note);
     }
   }
 
   private @Nullable Input claim(Changed change) {
     Input here = known.at(change.file().uri());
     for (Queue<Input> alike : change.origins()) {
-      Input first = alike.peek();
-      // Content that comes back to its old place, after another crawl was there, is a new crawl
-      // too.
-      if (first != null && (first.equals(here) || !first.uri().equals(change.file().uri()))) {
-        return alike.remove();
+      for (Iterator<Input> inputs = alike.iterator(); inputs.hasNext(); ) {
+        Input input = inputs.next();
+        if (input.equals(here) || known.mayHaveMoved(input, change.file())) {
+          inputs.remove();
+          return input;
+        }
       }
     }
     return null;
+  }
+
+  private void addNew(Changed change, List<FilePart> parts) {
+    ListedFile file = change.file();
+    String id = known.newId(file.uri());
+    planned.put(file.uri(), file);
+    parts.add(new FilePart(id, look, file, change.content(), new Span(0, FilePart.END, null)));
+    if (change.content() != null) {
+      known.put(new Input(id, file.uri(), List.of(), change.content(), look));
+    }
+  }
+
+  private void goOn(Continued continued, List<FilePart> parts, Commit news) {
+    ListedFile file = continued.change().file();
+
+    Input update =
+        continued.copied()
+            ? new Input(
+                known.newId(file.uri()),
+                file.uri(),
+                Repacking.spansOf(known.get(continued.origin())),
+                continued.change().content(),
+                look)
+            : new Input(
+                continued.origin(), file.uri(), List.of(), continued.change().content(), look);
+    known.add(update);
+    // Of a file that was only moved or touched the log takes note, to spare the next run the
+    // comparison.
+    if (!addUnread(known.get(update.id()), file, parts) || continued.copied()) {
+      news.inputs.add(update);
+    }
   }
 
   private boolean addUnread(Input input, ListedFile file, List<FilePart> parts) {
@@ -200,7 +257,12 @@ public final class FilePlanner {
     Content content = requireNonNull(input.content());
     List<Span> gaps = input.gaps(content.length() < 0 ? FilePart.END : content.length());
     gaps.forEach(
-        gap -> parts.add(new FilePart(input.id(), file, content.withProgress(-1, List.of()), gap)));
+        gap ->
+            parts.add(
+                new FilePart(input.id(), look, file, content.withProgress(-1, List.of()), gap)));
+    if (!gaps.isEmpty()) {
+      known.put(input);
+    }
     return !gaps.isEmpty();
   }
 
@@ -217,15 +279,10 @@ public final class FilePlanner {
             rest.from(),
             rest.context(),
             step)) {
-      parts.add(
-          new FilePart(
-              part.id(),
-              part.file(),
-              part.content(),
-              new Span(rest.from(), cut.position(), rest.context())));
+      parts.add(part.of(new Span(rest.from(), cut.position(), rest.context())));
       rest = new Span(cut.position(), FilePart.END, cut.context());
     }
-    parts.add(new FilePart(part.id(), part.file(), part.content(), rest));
+    parts.add(part.of(rest));
     return parts;
   }
 }

@@ -4,7 +4,9 @@ import dev.scrapelake.ByteSource;
 import dev.scrapelake.dataset.Content;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
@@ -43,16 +45,33 @@ final class Fingerprints {
     return now.head() == known.head() && now.tail() == known.tail();
   }
 
-  /** Whether what lies between is the same too. This reads it. */
-  static boolean checksumsMatch(Content known, ByteSource prefix) throws IOException {
-    for (Content.Checksum checksum : known.checksums()) {
-      Checksummed checked = new Checksummed(prefix);
-      try (InputStream in = checked.open(checksum.from(), checksum.to())) {
-        org.apache.commons.io.IOUtils.consume(in);
-      }
-      if (!checked.checksums().equals(List.of(checksum))) {
+  /** Whether a stream begins with the known content, by every checksum of it. Reads that far. */
+  static boolean begins(Content known, InputStream in) throws IOException {
+    List<Content.Checksum> checksums = new ArrayList<>(known.checksums());
+    // The upper half of a hash is a checksum too.
+    checksums.add(new Content.Checksum(0, Math.min(known.size(), HEAD_BYTES), known.head() >>> 32));
+    checksums.add(
+        new Content.Checksum(
+            Math.max(0, known.size() - TAIL_BYTES), known.size(), known.tail() >>> 32));
+    List<CRC32C> sums = Stream.generate(CRC32C::new).limit(checksums.size()).toList();
+    byte[] buffer = new byte[(int) Math.min(known.size(), 256 << 10)];
+    for (long position = 0; position < known.size(); ) {
+      int count = in.readNBytes(buffer, 0, (int) Math.min(buffer.length, known.size() - position));
+      if (count == 0) {
         return false;
       }
+      for (int i = 0; i < checksums.size(); i++) {
+        Content.Checksum checksum = checksums.get(i);
+        long from = Math.max(position, checksum.from());
+        long to = Math.min(position + count, checksum.to());
+        if (from < to) {
+          sums.get(i).update(buffer, (int) (from - position), (int) (to - from));
+          if (to == checksum.to() && sums.get(i).getValue() != checksum.crc()) {
+            return false;
+          }
+        }
+      }
+      position += count;
     }
     return true;
   }

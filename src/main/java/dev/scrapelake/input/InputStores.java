@@ -70,7 +70,7 @@ public final class InputStores implements AutoCloseable {
       } else if (local && Files.exists(Path.of(text)) && !Files.isReadable(Path.of(text))) {
         throw new AccessDeniedException(text);
       }
-      boolean awaited = mayComeLater && (!local || text.matches(".*[*?\\[{].*"));
+      boolean awaited = mayComeLater && pattern.canMatchLater();
       if (pattern.list(this).isEmpty() && !awaited) {
         throw new UserError("There is no file at " + text + ". Check --input.");
       }

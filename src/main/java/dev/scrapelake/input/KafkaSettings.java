@@ -1,5 +1,7 @@
 package dev.scrapelake.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -19,9 +21,9 @@ public final class KafkaSettings implements Serializable {
   public static KafkaSettings load(@Nullable Path file) throws IOException {
     KafkaSettings settings = new KafkaSettings();
     if (file != null) {
-      try (java.io.Reader reader = Files.newBufferedReader(file)) {
-        settings.given.load(reader);
-      }
+      settings.given.load(
+          new java.io.StringReader(
+              new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "")));
     }
     return settings;
   }

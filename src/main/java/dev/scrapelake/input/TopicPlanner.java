@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.LoggerFactory;
 
 /**
  * Finds the unread offsets of some topics. Readers get closed ranges even of a topic that is
@@ -190,7 +191,9 @@ public final class TopicPlanner implements AutoCloseable {
       throw new UserError(
           sentence + " To go on from what Kafka has now, run once with --accept-data-loss.");
     }
-    skipped.tally.note(sentence + " Went on, as --accept-data-loss asks.");
+    String note = sentence + " Went on, as --accept-data-loss asks.";
+    skipped.tally.note(note);
+    LoggerFactory.getLogger(TopicPlanner.class).warn(note);
   }
 
   /** Passes what is committed on to the consumer group, if the log has changed. */

@@ -13,15 +13,12 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.configuration.DeploymentOptions;
-import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -103,15 +100,7 @@ public final class CompactJob {
         .sinkTo(new Finish(spec))
         .name("finish")
         .setParallelism(1);
-    JobClient job = environment.executeAsync("scrapelake compact " + location);
-    boolean waits =
-        environment.getConfiguration().get(DeploymentOptions.ATTACHED)
-            && !"embedded".equals(environment.getConfiguration().get(DeploymentOptions.TARGET));
-    try {
-      return waits && job.getJobExecutionResult().get() != null;
-    } catch (ExecutionException e) {
-      throw Failures.cause(e);
-    }
+    return Submission.submit(environment, "scrapelake compact " + location);
   }
 
   private static String json(Object value) throws IOException {

@@ -2,6 +2,7 @@ package dev.scrapelake.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.scrapelake.UserError;
 import dev.scrapelake.store.Locations;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,6 +43,8 @@ public final class EmbeddedCluster implements AutoCloseable {
   /** What a slot needs for its batches, gathered rows and open row groups. */
   private static final long SLOT_BYTES = 160 << 20;
 
+  private static final long LEAST_SLOT_BYTES = 64 << 20;
+
   private final int parallelism;
   private final boolean endsWithProcess;
   private final Path folder;
@@ -64,6 +67,16 @@ public final class EmbeddedCluster implements AutoCloseable {
             (int)
                 Math.max(
                     1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / SLOT_BYTES)));
+    if (slots != null && slots * LEAST_SLOT_BYTES > runtime.maxMemory()) {
+      throw new UserError(
+          "--parallelism "
+              + slots
+              + " needs a heap of at least "
+              + slots * (LEAST_SLOT_BYTES >> 20)
+              + " MB. Lower it, or raise -Xmx in JAVA_OPTS.");
+    }
+    // SLF4J complains if two threads are the first to use it.
+    var unused = LoggerFactory.getILoggerFactory();
     folder = WorkFolder.create();
     ClusterStorage.ignoreConfiguration();
     cluster =

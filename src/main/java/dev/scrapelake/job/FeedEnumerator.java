@@ -47,18 +47,17 @@ final class FeedEnumerator implements SplitEnumerator<Assignment, Progress> {
   @Override
   public void start() {
     context.metricGroup().addGroup("scrapelake").gauge("backlogBytes", unassignedBytes::get);
-    if (spec.follow()) {
-      context.callAsync(
-          () -> {
-            Session current = session;
-            return current == null
-                ? null
-                : current.lookAgain(context.currentParallelism(), unassignedBytes.get() == 0);
-          },
-          this::planned,
-          LOOK_INTERVAL_MILLIS,
-          LOOK_INTERVAL_MILLIS);
-    }
+    context.callAsync(
+        () -> {
+          Session current = session;
+          return current == null
+              ? null
+              : current.lookAgain(
+                  context.currentParallelism(), spec.follow() && unassignedBytes.get() == 0);
+        },
+        this::planned,
+        LOOK_INTERVAL_MILLIS,
+        LOOK_INTERVAL_MILLIS);
   }
 
   @Override

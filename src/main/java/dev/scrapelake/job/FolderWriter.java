@@ -2,6 +2,7 @@ package dev.scrapelake.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scrapelake.UserError;
 import dev.scrapelake.batch.Reject;
 import dev.scrapelake.batch.StructColumn;
 import dev.scrapelake.dataset.DataFile;
@@ -14,8 +15,12 @@ import dev.scrapelake.store.Store;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.connector.file.sink.FileSink;
@@ -60,16 +65,22 @@ final class FolderWriter implements AutoCloseable {
 
   private final Target target;
   private final String folder;
+  private final String prefix;
   private final FileWriter<StructColumn> sink;
 
   /** The rows of each file so far. */
   private final List<Long> rows = new ArrayList<>();
 
   private @Nullable DataFileWriter current;
+  private boolean finished;
 
   FolderWriter(Target target, String folder) throws IOException {
     this.target = target;
     this.folder = folder;
+    prefix =
+        Store.partPrefix(target.run().id())
+            + "-"
+            + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
     String root = target.stagingRoot();
     BulkWriter.Factory<StructColumn> files = this::openFile;
     sink =
@@ -79,8 +90,7 @@ final class FolderWriter implements AutoCloseable {
                 files)
             .withBucketAssigner(new FolderAssigner(folder))
             .withRollingPolicy(new SizeRollingPolicy(target.targetSize()))
-            .withOutputFileConfig(
-                new OutputFileConfig(Store.partPrefix(target.run().id()), ".parquet"))
+            .withOutputFileConfig(new OutputFileConfig(prefix, ".parquet"))
             .build()
             .createWriter(new SinkContext());
   }
@@ -89,6 +99,13 @@ final class FolderWriter implements AutoCloseable {
   void write(StructColumn batch) throws IOException {
     try {
       sink.write(batch, SinkContext.NO_TIME);
+    } catch (java.nio.file.InvalidPathException e) {
+      throw Failures.fatal(
+          new UserError(
+              "The folder "
+                  + folder
+                  + " cannot be named in this process's locale. Start Flink with LC_ALL=C.UTF-8.",
+              e));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
@@ -120,12 +137,26 @@ final class FolderWriter implements AutoCloseable {
               target.schemaVersion(),
               null));
     }
+    finished = true;
     return files;
   }
 
+  /**
+   * Deletes the files on disk unless they were finished: a disk that they fill has no room for the
+   * next run's start entry.
+   */
   @Override
   public void close() {
     sink.close();
+    if (!finished && !Locations.isS3(target.stagingRoot())) {
+      java.io.File[] files =
+          Path.of(target.stagingRoot(), folder)
+              .toFile()
+              .listFiles((unused, name) -> name.contains(prefix));
+      Stream.ofNullable(files)
+          .flatMap(Stream::of)
+          .forEach(org.apache.commons.io.FileUtils::deleteQuietly);
+    }
   }
 
   private BulkWriter<StructColumn> openFile(FSDataOutputStream file) throws IOException {

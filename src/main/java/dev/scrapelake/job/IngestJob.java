@@ -3,17 +3,14 @@ package dev.scrapelake.job;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
-import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -36,22 +33,7 @@ public final class IngestJob {
       environment.setParallelism(parallelism);
     }
     build(environment, spec, checkpointInterval);
-    JobClient job = environment.executeAsync(name(spec));
-    // In application mode this is the JobManager, which watches the job itself.
-    if ("embedded".equals(environment.getConfiguration().get(DeploymentOptions.TARGET))
-        || !environment.getConfiguration().get(DeploymentOptions.ATTACHED)) {
-      return false;
-    }
-    try {
-      job.getJobExecutionResult().get();
-    } catch (ExecutionException e) {
-      throw Failures.cause(e);
-    }
-    return true;
-  }
-
-  static String name(IngestSpec spec) {
-    return "scrapelake ingest " + spec.output();
+    return Submission.submit(environment, "scrapelake ingest " + spec.output());
   }
 
   static void build(

@@ -20,6 +20,7 @@ final class S3Plugin {
   private S3Plugin() {}
 
   static synchronized void initialize(StorageSettings storage, Path temporary) {
+    System.setProperty("aws.java.v1.disableDeprecationAnnouncement", "true");
     Configuration settings = new Configuration();
     settings.set(CoreOptions.TMP_DIRS, temporary.toString());
     // The plugin's own chain has neither profiles nor web identity.

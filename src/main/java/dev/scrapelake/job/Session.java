@@ -63,9 +63,7 @@ final class Session implements AutoCloseable {
         });
   }
 
-  /**
-   * @param wanted false while there is work to hand out, and more would only queue up
-   */
+  /** Notices a fence, and plans what is new if that is {@code wanted}. */
   @Nullable Plan lookAgain(int readers, boolean wanted) {
     long began = System.nanoTime();
     if (run == null || began - nextLook < 0) {

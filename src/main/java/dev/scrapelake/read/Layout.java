@@ -34,6 +34,12 @@ record Layout(
     return context == null || context.equals(UNDECIDED);
   }
 
+  static String asCompressed(String context) {
+    return context.startsWith(VERSION + "z")
+        ? context
+        : VERSION + "z" + context.substring(VERSION.length());
+  }
+
   static Layout ofMessage(Charset encoding) {
     return new Layout(false, false, false, encoding, 0, null);
   }

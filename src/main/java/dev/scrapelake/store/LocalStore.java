@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemLoopException;
@@ -82,7 +83,14 @@ final class LocalStore implements Store {
 
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
-            if (e instanceof NoSuchFileException || e instanceof FileSystemLoopException) {
+            // Folders of the system, such as .Trash-0, are often closed to others.
+            String name = String.valueOf(file.getFileName());
+            boolean closed =
+                e instanceof AccessDeniedException
+                    && (name.startsWith(".") || name.equals("lost+found"));
+            if (closed
+                || e instanceof NoSuchFileException
+                || e instanceof FileSystemLoopException) {
               return FileVisitResult.CONTINUE;
             }
             throw e;
@@ -169,6 +177,9 @@ final class LocalStore implements Store {
             .resolve(Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".draft");
     try (OutputStream out = durable(draft)) {
       out.write(content);
+    } catch (IOException e) {
+      Files.deleteIfExists(draft);
+      throw e;
     }
     return draft;
   }

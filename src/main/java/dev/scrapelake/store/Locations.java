@@ -13,6 +13,10 @@ public final class Locations {
    * One spelling for each place: an absolute path or {@code s3://BUCKET/KEY}, with no final slash.
    */
   public static String absolute(String location) {
+    if (location.isBlank()) {
+      throw new UserError(
+          "A path is empty, as from a variable that is not set. For the current folder, write a dot.");
+    }
     if (location.startsWith(S3) || location.startsWith("s3a://")) {
       String path = location.substring(location.indexOf("//") + 2).replaceAll("/+$", "");
       if (path.isEmpty() || path.startsWith("/") || path.split("/", 2)[0].contains("@")) {

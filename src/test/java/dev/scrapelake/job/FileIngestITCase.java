@@ -9,10 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.scrapelake.dataset.Fenced;
+import dev.scrapelake.testing.Cli;
 import dev.scrapelake.testing.Duck;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,6 +75,71 @@ class FileIngestITCase {
     assertExactly(lake, 900);
     assertThat(files("data")).allMatch(file -> file.toString().endsWith(".parquet"));
     assertThat(files("meta/staging")).isEmpty();
+  }
+
+  private static void gzip(Path file, boolean keep) throws IOException {
+    Path packed = file.resolveSibling(file.getFileName() + ".gz");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+      Files.copy(file, out);
+    }
+    if (!keep) {
+      Files.delete(file);
+    }
+  }
+
+  @Test
+  void compressingOrDecompressingAFileAddsOnlyWhatWasUnread() throws IOException {
+    append(feeds.resolve("a.jl"), lines(0, 5000));
+    append(feeds.resolve("b.jl"), lines(5000, 5010));
+    append(feeds.resolve("c.jl"), lines(5010, 5020));
+    gzip(feeds.resolve("c.jl"), false);
+    assertThat(read()).isEqualTo(5020);
+
+    append(feeds.resolve("a.jl"), lines(5020, 5030));
+    Files.move(feeds.resolve("a.jl"), feeds.resolve("a.jl.1"));
+    gzip(feeds.resolve("a.jl.1"), false);
+    gzip(feeds.resolve("b.jl"), true);
+    append(feeds.resolve("c.jl"), lines(5010, 5020));
+    Files.setLastModifiedTime(
+        feeds.resolve("c.jl"), Files.getLastModifiedTime(feeds.resolve("c.jl.gz")));
+    Files.delete(feeds.resolve("c.jl.gz"));
+
+    assertThat(read()).isEqualTo(10);
+    assertThat(read()).isZero();
+    assertExactly(lake, 5030);
+  }
+
+  @Test
+  void withNoTimeInTheRecordsAnotherDaysCrawlIsNoRename() throws IOException {
+    Object[] ingest = {"ingest", "--input", feeds, "--output", lake, "--json"};
+    append(feeds.resolve("day1.csv"), "sku,price\na,1.50\n");
+    Files.setLastModifiedTime(feeds.resolve("day1.csv"), FileTime.fromMillis(1000));
+    Cli.succeed(ingest);
+
+    Files.move(feeds.resolve("day1.csv"), feeds.resolve("moved.csv"));
+    assertThat(Cli.succeed(ingest).json().get("read").asLong()).isZero();
+
+    Files.delete(feeds.resolve("moved.csv"));
+    append(feeds.resolve("day2.csv"), "sku,price\na,1.50\nb,2.50\n");
+    assertThat(Cli.succeed(ingest).json().get("read").asLong()).isEqualTo(2);
+  }
+
+  @Test
+  void severalCrawlsOfOneFileInOneCheckpointAreEachReadOnce() throws Exception {
+    Files.createDirectories(feeds);
+    try (LiveJob job = new LiveJob(feeds, lake)) {
+      for (int crawl = 0; crawl < 4; crawl++) {
+        Files.move(
+            Files.writeString(folder.resolve("next"), lines(crawl * 10L, crawl * 10L + 10)),
+            feeds.resolve("a.jl"),
+            StandardCopyOption.REPLACE_EXISTING);
+        job.awaitRead(crawl * 10L + 10);
+      }
+      job.commit(40);
+    }
+
+    assertThat(read()).isZero();
+    assertExactly(lake, 40);
   }
 
   @Test
@@ -194,6 +263,7 @@ class FileIngestITCase {
       // A backfill of other files leaves the live job alone; a run on its own input takes over.
       append(folder.resolve("old.jl"), lines(80, 90));
       ingest(folder.resolve("old.jl"), lake);
+      Files.move(folder.resolve("old.jl"), feeds.resolve("old.jl"));
       append(feeds.resolve("c.jl"), lines(90, 100));
       job.commit(100);
       append(feeds.resolve("c.jl"), lines(100, 120));

@@ -108,6 +108,11 @@ final class Child implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
+  /** Sends SIGTERM, which scrapelake takes as it does Ctrl-C. */
+  void terminate() {
+    process.toHandle().destroy();
+  }
+
   /** {@code kill -9}, for the process and any that it started. */
   void kill() {
     if (process.isAlive()) {

@@ -1,0 +1,46 @@
+package dev.scrapelake.read;
+
+import dev.scrapelake.ByteSource;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's decompressed bytes from their start. Damage ends them early. */
+public final class Unpacked extends InputStream {
+  private final Content content;
+
+  public Unpacked(ByteSource file) throws IOException {
+    content = new Content(file, 0, file.size());
+    content.unpackFrom(0);
+  }
+
+  /** A context of a file's reading, for the same content in a file that is compressed. */
+  public static @Nullable String compressed(@Nullable String context) {
+    return context == null || Layout.isUndecided(context) ? context : Layout.asCompressed(context);
+  }
+
+  /** Whether the bytes ended because the file did, in the middle of its compressed stream. */
+  public boolean isCutOff() {
+    return content.ending() == Content.Ending.TRUNCATED;
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+
+  @Override
+  public int read(byte[] into, int from, int length) throws IOException {
+    int count = content.read(into, from, length);
+    // The caller reads no further than it must, so the guard against endless archives is not
+    // needed.
+    content.countRecord();
+    return count == 0 && length > 0 ? -1 : count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    content.close();
+  }
+}

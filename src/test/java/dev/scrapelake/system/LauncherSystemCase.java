@@ -1,0 +1,151 @@
+package dev.scrapelake.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * What only a process of its own can show: signals, a small heap, a full disk, commands that
+ * overlap.
+ */
+class LauncherSystemCase {
+  private final Feed feed = new Feed();
+
+  @TempDir Path folder;
+
+  private Path write(int records) throws IOException {
+    return Files.write(
+        folder.resolve("feed.jl"),
+        (Iterable<String>) Stream.generate(feed::next).limit(records)::iterator);
+  }
+
+  private Child ingest(Lake lake, Path input, Object... more) {
+    return lake.launch(
+        Stream.concat(
+                Stream.of(
+                    "ingest",
+                    "--json",
+                    "--input",
+                    input,
+                    "--output",
+                    lake.location(),
+                    "--schema",
+                    Feed.SCHEMA),
+                Stream.of(more))
+            .toArray());
+  }
+
+  @Test
+  void aSignalCommitsWhatWasReadAndExitsCleanly() throws IOException {
+    Lake lake = Lake.onDisk(folder.resolve("lake"));
+    Path input = write(1_000_000);
+    long committed;
+    try (Child following = ingest(lake, input, "--follow")) {
+      following.await(
+          "a file is being written",
+          () -> lake.keys().stream().anyMatch(key -> key.contains(".inprogress")));
+      following.terminate();
+      committed = Http.JSON.readTree(following.succeed()).get("read").asLong();
+    }
+
+    assertThat(committed).isPositive().isEqualTo(lake.recordsCommitted());
+    assertThat(lake.keys()).noneMatch(key -> key.startsWith("meta/staging"));
+    assertThat(Http.JSON.readTree(ingest(lake, input).succeed()).get("read").asLong())
+        .isEqualTo(1_000_000 - committed);
+    feed.assertHeldOnceBy(lake.local());
+  }
+
+  @Test
+  void commandsThatOverlapAllSucceedAndDoubleNothing() throws IOException {
+    Lake lake = Lake.onDisk(folder.resolve("lake"));
+    Path input = write(300_000);
+
+    List.of(ingest(lake, input), ingest(lake, input), ingest(lake, input)).forEach(Child::succeed);
+
+    feed.assertHeldOnceBy(lake.local());
+  }
+
+  @Test
+  void aFullDiskFailsInOneLineAndLosesNothing() throws IOException {
+    Path disk = Files.createDirectory(folder.resolve("disk"));
+    String script =
+        """
+        mount -t tmpfs -o size=256k tmpfs "$1"
+        ingest=("$0" ingest --input "$2" --schema "$3" --output "$1/lake")
+        if "${ingest[@]}"; then exit 9; fi
+        mount -o remount,size=64m "$1"
+        "${ingest[@]}"
+        cp -r "$1/lake" "$4"
+        """;
+
+    try (Child run =
+        new Child(
+            "full-disk",
+            Map.of(),
+            List.of(
+                "unshare",
+                "--map-root-user",
+                "--mount",
+                "bash",
+                "-ec",
+                script,
+                Programs.LAUNCHER,
+                disk,
+                write(600_000),
+                Feed.SCHEMA,
+                folder.resolve("lake")))) {
+      run.succeed();
+      assertThat(run.err()).contains("No space left").hasLineCount(1);
+    }
+
+    feed.assertHeldOnceBy(folder.resolve("lake"));
+  }
+
+  @Test
+  void aMillionRowsOverThreeThousandPartitionsFitASmallHeapAndFewFiles() throws IOException {
+    Random random = new Random(5);
+    Stream<String> shuffled =
+        Stream.generate(
+            () ->
+                feed.next()
+                    .replaceFirst(
+                        "2026-05-0.",
+                        LocalDate.ofEpochDay(17_000 + random.nextInt(3000)).toString()));
+    Path input =
+        Files.write(
+            folder.resolve("feed.jl"), (Iterable<String>) shuffled.limit(1_000_000)::iterator);
+    Lake lake = Lake.onDisk(folder.resolve("lake"));
+
+    new Child(
+            "backfill",
+            Map.of("JAVA_OPTS", "-Xmx512m"),
+            List.of(
+                Programs.LAUNCHER,
+                "ingest",
+                "--input",
+                input,
+                "--output",
+                lake.location(),
+                "--schema",
+                Feed.SCHEMA))
+        .succeed();
+
+    feed.assertHeldOnceBy(lake.local());
+    assertThat(
+            lake.dataFiles().stream()
+                .collect(
+                    Collectors.groupingBy(key -> Path.of(key).getParent(), Collectors.counting())))
+        .hasSize(3000)
+        .allSatisfy((partition, files) -> assertThat(files).isLessThanOrEqualTo(3));
+  }
+}

@@ -25,8 +25,7 @@ class LauncherSystemCase {
 
   private Path write(int records) throws IOException {
     return Files.write(
-        folder.resolve("feed.jl"),
-        (Iterable<String>) Stream.generate(feed::next).limit(records)::iterator);
+        folder.resolve("feed.jl"), Stream.generate(feed::next).limit(records).toList());
   }
 
   private Child ingest(Lake lake, Path input, Object... more) {
@@ -121,9 +120,7 @@ class LauncherSystemCase {
                     .replaceFirst(
                         "2026-05-0.",
                         LocalDate.ofEpochDay(17_000 + random.nextInt(3000)).toString()));
-    Path input =
-        Files.write(
-            folder.resolve("feed.jl"), (Iterable<String>) shuffled.limit(1_000_000)::iterator);
+    Path input = Files.write(folder.resolve("feed.jl"), shuffled.limit(1_000_000).toList());
     Lake lake = Lake.onDisk(folder.resolve("lake"));
 
     new Child(

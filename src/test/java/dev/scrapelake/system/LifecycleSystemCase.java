@@ -1,16 +1,16 @@
 package dev.scrapelake.system;
 
-import dev.scrapelake.testing.Cli;
-import dev.scrapelake.dataset.Dataset;
-import dev.scrapelake.schema.FeedSchema;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.scrapelake.dataset.Partitioning;
-import java.nio.file.Path;
-import dev.scrapelake.store.StorageSettings;
-import dev.scrapelake.store.Store;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.store.StorageSettings;
+import dev.scrapelake.store.Store;
+import dev.scrapelake.testing.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.services.s3.model.LifecycleRule;

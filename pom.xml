@@ -14,6 +14,7 @@
     <flink.version>2.2.0</flink.version>
     <parquet.version>1.18.2</parquet.version>
     <aws.version>2.59.7</aws.version>
+    <duckdb.version>1.5.1.0</duckdb.version>
   </properties>
 
   <dependencyManagement>
@@ -70,7 +71,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.1.0</version>
+      <version>${duckdb.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -236,12 +237,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -387,8 +382,41 @@
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
-              <excludeGroupIds>org.apache.hadoop</excludeGroupIds>
+              <excludeGroupIds>org.apache.hadoop,org.duckdb</excludeGroupIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- DuckDB's usual jar unpacks its native library at each start. This one loads it from its own folder. -->
+          <execution>
+            <id>duckdb-classes</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>${duckdb.version}</version>
+                  <classifier>nolib</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb-native-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>duckdb_jdbc</includeArtifactIds>
+              <includes>libduckdb_java.*</includes>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <!-- The mark of having unpacked goes when the folder does. -->
+              <markersDirectory>${project.build.directory}/lib</markersDirectory>
             </configuration>
           </execution>
         </executions>

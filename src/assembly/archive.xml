@@ -16,6 +16,7 @@
       <includes>
         <include>scrapelake.jar</include>
         <include>lib/*.jar</include>
+        <include>lib/libduckdb_java.*</include>
         <include>plugins/**</include>
       </includes>
     </fileSet>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.dataset.LogJson;
 import dev.scrapelake.query.TextTable;
+import dev.scrapelake.query.WholeFile;
 import dev.scrapelake.query.inspect.Inspection;
 import dev.scrapelake.query.inspect.InspectionPage;
 import dev.scrapelake.query.inspect.InspectionText;
@@ -49,7 +50,8 @@ final class InspectCommand extends Subcommand {
         InspectionText.print(inspection, Instant.now(), out());
       }
       if (page != null) {
-        Files.writeString(page, InspectionPage.of(inspection));
+        WholeFile.write(
+            page, partial -> Files.write(partial, InspectionPage.of(inspection).getBytes(UTF_8)));
         err().println("Wrote " + page + ".");
       }
     }

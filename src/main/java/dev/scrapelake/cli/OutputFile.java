@@ -3,6 +3,7 @@ package dev.scrapelake.cli;
 import dev.scrapelake.UserError;
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.Input;
 import dev.scrapelake.store.Locations;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -33,13 +34,41 @@ final class OutputFile {
     } else if (!Files.isWritable(folder)) {
       throw new AccessDeniedException(folder.toString());
     }
-    for (String reserved : List.of(DataFile.DATA, DataFile.REJECTS, "meta")) {
-      if (Locations.isWithin(absolute, dataset.store().uri(reserved))) {
-        throw new UserError(
-            file
-                + " is among the dataset's own files, where it would break readers. Write it elsewhere.");
+    // A link is written through, so the place that it leads to is what counts.
+    Path real =
+        Files.exists(file) ? file.toRealPath() : folder.toRealPath().resolve(file.getFileName());
+    String root = dataset.store().uri("");
+    if (!Locations.isS3(root)) {
+      for (String reserved : List.of(DataFile.DATA, DataFile.REJECTS, "meta")) {
+        if (real.startsWith(Path.of(root).toRealPath().resolve(reserved))) {
+          throw new UserError(
+              file
+                  + " is among the dataset's own files, where it would break readers. Write it elsewhere.");
+        }
       }
     }
-    return file;
+    if (Files.exists(real)) {
+      checkReplaceable(real, flag, dataset);
+    }
+    return real;
+  }
+
+  private static void checkReplaceable(Path file, String flag, Dataset dataset) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      throw new UserError(file + " is a device or a pipe. Give " + flag + " the name of a file.");
+    } else if (!Files.isWritable(file)) {
+      throw new AccessDeniedException(file.toString());
+    }
+    for (Input input : dataset.state().inputs()) {
+      if (input.uri().startsWith("/")
+          && Files.exists(Path.of(input.uri()))
+          && Files.isSameFile(Path.of(input.uri()), file)) {
+        throw new UserError(
+            file
+                + " is an input of this dataset, and would be lost. Give "
+                + flag
+                + " another name.");
+      }
+    }
   }
 }

@@ -26,9 +26,10 @@ record Cell(String name, String value, SqlType type) {
               .replace("#", value);
       // By way of the number, as formatting a zoned time goes through a calendar, many times
       // slower.
-      case TIMESTAMP ->
+      case TIMESTAMP, LOCAL_TIMESTAMP ->
           ("CASE WHEN epoch_us(#) % 1000000 = 0 THEN strftime(make_timestamp(epoch_us(#)), '%Y-%m-%dT%H:%M:%SZ')"
                   + " ELSE coalesce(strftime(make_timestamp(epoch_us(#)), '%Y-%m-%dT%H:%M:%S.%fZ'), #::VARCHAR) END")
+              .replace("Z", type.kind() == SqlType.Kind.TIMESTAMP ? "Z" : "")
               .replace("#", value);
       case LIST -> joined('[', value, item(0, "item").json(), ']');
       case MAP ->
@@ -75,7 +76,7 @@ record Cell(String name, String value, SqlType type) {
                   + "::VARCHAR ELSE "
                   + quoted()
                   + " END";
-          case TEXT, BYTES, DATE, TIMESTAMP -> quoted();
+          case TEXT, BYTES, DATE, TIMESTAMP, LOCAL_TIMESTAMP -> quoted();
         };
     return "coalesce(" + json + ", 'null')";
   }

@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** RFC 4180 in UTF-8, with a header. Null is an empty field, and empty text is {@code ""}. */
 public final class CsvFormat extends Format {
-  /** What a spreadsheet runs. Some skip white space before they look. */
-  private static final String FORMULA = "^([\\t\\r]|\\s*[=+@-])";
+  /**
+   * What a spreadsheet runs. Some skip white space and invisible characters before they look, and
+   * East Asian editions take the full-width signs too.
+   */
+  private static final String FORMULA = "^([\\t\\r]|[\\pZ\\pC]*[=+@＝＋＠－-])";
 
   private static final String NEGATIVE_NUMBER = "-[0-9]+([.,][0-9]+)?";
 
@@ -71,7 +74,7 @@ public final class CsvFormat extends Format {
               + " ELSE "
               + cell.text()
               + " END";
-      case BOOLEAN, EXACT, DATE, TIMESTAMP, LIST, MAP, RECORD -> cell.text();
+      case BOOLEAN, EXACT, DATE, TIMESTAMP, LOCAL_TIMESTAMP, LIST, MAP, RECORD -> cell.text();
     };
   }
 
@@ -79,7 +82,7 @@ public final class CsvFormat extends Format {
   private String guarded(String text) {
     return !guardFormulas
         ? text
-        : ("CASE WHEN ascii(#) NOT BETWEEN 48 AND 57 AND ascii(#) <= 64 AND regexp_matches(#, '"
+        : ("CASE WHEN ascii(#) NOT BETWEEN 65 AND 126 AND ascii(#) NOT BETWEEN 48 AND 57 AND regexp_matches(#, '"
                 + FORMULA
                 + "') AND NOT regexp_full_match(#, '"
                 + NEGATIVE_NUMBER

@@ -30,7 +30,7 @@ final class DuckErrors {
     }
     String line =
         message
-            .replaceFirst("(?s)\\s*(\nLINE \\d+:|\n\\s*Candidate functions:).*", "")
+            .replaceFirst("(?s)\\s*(\nLINE \\d+:|\n\\s*(Candidate functions|Stack Trace):).*", "")
             .replaceFirst("^[A-Za-z ]+ Error: ", "")
             .replaceAll("\\s*\n\\s*", " ")
             .replace("! ", ". ")

@@ -23,7 +23,13 @@ final class Engine implements AutoCloseable {
   /** Enough for each thread to hold a row group and its share of a join, which spills past that. */
   private static final long MEGABYTES_PER_CORE = 512;
 
-  private final Path folder = Files.createTempDirectory("scrapelake-query");
+  /**
+   * This optimizer turns "the first row of each key" into an aggregate that cannot spill, and fails
+   * with an internal error over some Parquet scans.
+   */
+  private static final String UNSAFE_OPTIMIZER = "top_n_window_elimination";
+
+  private final Path folder = Files.createTempDirectory("scrapelake-query").toAbsolutePath();
   private final Thread onInterrupt = new Thread(this::removeFolder);
   private final Connection connection;
   private int paths;
@@ -40,6 +46,14 @@ final class Engine implements AutoCloseable {
     connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
     // Both would otherwise follow the machine.
     execute("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    optimizeWithout();
+  }
+
+  /** Turns these optimizers off, and those of an earlier call on again. */
+  void optimizeWithout(String... optimizers) throws SQLException {
+    execute(
+        "SET disabled_optimizers = "
+            + Sql.text(UNSAFE_OPTIMIZER + "," + String.join(",", optimizers)));
   }
 
   /** A path in the temporary folder that nothing has yet. */

@@ -53,13 +53,13 @@ final class Reads {
     }
     // The first would draw conclusions from the stand-ins' emptiness; the second hides a limit in a
     // join.
-    engine.execute("SET disabled_optimizers = 'statistics_propagation,late_materialization'");
+    engine.optimizeWithout("statistics_propagation", "late_materialization");
     String json =
         engine.value(
             "SELECT json_serialize_plan("
                 + Sql.text(sql)
                 + ", optimize := true, skip_empty := true, skip_null := true)::VARCHAR");
-    engine.execute("RESET disabled_optimizers");
+    engine.optimizeWithout();
     JsonNode plan = PLANS.readTree(json);
     // There is no plan for a query such as PIVOT, whose columns depend on the rows.
     reads.everything = plan.path("error").asBoolean();
@@ -99,7 +99,10 @@ final class Reads {
       requireNonNull(filesByStandIn.get(path)).add(file);
     }
     for (String link : links) {
-      Files.createSymbolicLink(root.resolve(link), root);
+      // Where file names ignore letter case, one link serves several spellings.
+      if (!Files.isSymbolicLink(root.resolve(link))) {
+        Files.createSymbolicLink(root.resolve(link), root);
+      }
     }
     return paths;
   }

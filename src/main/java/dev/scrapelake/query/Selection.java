@@ -4,8 +4,9 @@ import dev.scrapelake.UserError;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.schema.Field;
 import dev.scrapelake.schema.Type;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,25 +55,28 @@ public record Selection(List<String> columns, @Nullable String where, List<Strin
   }
 
   private static List<String> resolve(String path, Type.Struct all) {
-    List<String> names = new ArrayList<>();
-    Type type = all;
-    for (String step : path.strip().split("\\.", -1)) {
-      List<Field> fields = type instanceof Type.Struct struct ? struct.fields() : List.of();
-      Field field =
-          fields.stream()
-              .filter(candidate -> candidate.name().equalsIgnoreCase(step))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new UserError(
-                          "The dataset has no column \""
-                              + path.strip()
-                              + "\". Choose from "
-                              + Sql.list(fields.isEmpty() ? all.fields() : fields, Field::name)
-                              + "."));
-      names.add(field.name());
-      type = field.type();
-    }
-    return names;
+    List<List<String>> known = paths(all).toList();
+    // Names may hold dots themselves, so paths are compared whole. A column comes before a field.
+    return known.stream()
+        .filter(names -> String.join(".", names).strip().equalsIgnoreCase(path.strip()))
+        .min(Comparator.comparingInt(List::size))
+        .orElseThrow(
+            () ->
+                new UserError(
+                    "The dataset has no column \""
+                        + path.strip()
+                        + "\". Choose from "
+                        + Sql.list(known, names -> String.join(".", names))
+                        + "."));
+  }
+
+  /** The paths to a record's fields, and to theirs. */
+  private static Stream<List<String>> paths(Type type) {
+    List<Field> fields = type instanceof Type.Struct struct ? struct.fields() : List.of();
+    return fields.stream()
+        .flatMap(
+            field ->
+                Stream.concat(Stream.of(List.<String>of()), paths(field.type()))
+                    .map(below -> Stream.concat(Stream.of(field.name()), below.stream()).toList()));
   }
 }

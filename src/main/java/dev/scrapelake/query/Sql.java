@@ -1,6 +1,7 @@
 package dev.scrapelake.query;
 
 import dev.scrapelake.schema.Field;
+import dev.scrapelake.schema.FolderNames;
 import dev.scrapelake.schema.Type;
 import java.util.List;
 import java.util.function.Function;
@@ -48,12 +49,18 @@ public final class Sql {
         + " WHERE false";
   }
 
+  /** A level's name as folders spell it, which is what DuckDB calls its column. */
+  public static String folderKey(Field level) {
+    String folder = FolderNames.of(level.name(), null);
+    return folder.substring(0, folder.indexOf('='));
+  }
+
   /** The arguments that make {@code read_parquet} give folder levels their types. */
   public static String partitionArguments(List<Field> levels) {
     return levels.isEmpty()
         ? "hive_partitioning = false"
         : "hive_partitioning = true, hive_types = {"
-            + list(levels, level -> text(level.name()) + ": " + text(type(level.type())))
+            + list(levels, level -> text(folderKey(level)) + ": " + text(type(level.type())))
             + "}";
   }
 

@@ -7,10 +7,8 @@ import dev.scrapelake.store.Locations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** SQL over a dataset's views {@code data} and {@code rejects}. Single-threaded. */
@@ -44,14 +42,14 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /**
-   * Begins unpacking DuckDB's native library, which takes a while, beside whatever the caller does
+   * Begins loading DuckDB's native library, which takes a while, beside whatever the caller does
    * next.
    */
   public static void preload() {
     Thread loader = new Thread(SqlSession::loadLibrary);
     loader.setDaemon(true);
     loader.start();
-    // A command that fails early would otherwise leave half of the library in the temporary folder.
+    // A command that fails early would otherwise end the process in the middle of it.
     Runtime.getRuntime().addShutdownHook(new Thread(SqlSession::loadLibrary));
   }
 
@@ -74,7 +72,12 @@ public final class SqlSession implements AutoCloseable {
               new TextTable(
                   cells.stream().map(Cell::name).toList(),
                   column -> cells.get(column).type().isNumber());
-          List<@Nullable String[]> rows = engine.rows(result.select(cells, Cell::text));
+          List<@Nullable String[]> rows =
+              engine.rows(
+                  // Whole pages would fill the heap, only to be cut short.
+                  result.select(
+                      cells,
+                      cell -> "left(" + cell.text() + ", " + (TextTable.MAX_LAST_WIDTH + 1) + ")"));
           rows.stream().limit(maxRows).forEach(table::add);
           if (rows.size() > maxRows) {
             table.note(
@@ -93,22 +96,15 @@ public final class SqlSession implements AutoCloseable {
 
   /** Writes all of a query's rows to a file, which appears whole or not at all. */
   public Written write(String sql, Format format, Path file) throws IOException {
-    Path partial =
-        file.toAbsolutePath().resolveSibling(".scrapelake-" + UUID.randomUUID() + ".partial");
-    partial.toFile().deleteOnExit();
-    try {
-      Written written =
-          run(
-              select(sql),
-              result -> {
-                Files.deleteIfExists(partial);
-                return format.write(result, partial);
-              });
-      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-      return written;
-    } finally {
-      Files.deleteIfExists(partial);
-    }
+    return WholeFile.write(
+        file,
+        partial ->
+            run(
+                select(sql),
+                result -> {
+                  Files.deleteIfExists(partial);
+                  return format.write(result, partial);
+                }));
   }
 
   /** All of a query's rows, in a file that lasts as long as the session. */

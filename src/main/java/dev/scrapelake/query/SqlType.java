@@ -22,6 +22,8 @@ record SqlType(Kind kind, int scale, List<Member> members) {
     FLOATING,
     DATE,
     TIMESTAMP,
+    /** A date and a time of day in no known zone, as {@code AT TIME ZONE} gives. */
+    LOCAL_TIMESTAMP,
     LIST,
     MAP,
     RECORD
@@ -72,8 +74,8 @@ record SqlType(Kind kind, int scale, List<Member> members) {
       case "FLOAT", "DOUBLE" -> of(Kind.FLOATING);
       case "BOOLEAN" -> of(Kind.BOOLEAN);
       case "DATE" -> of(Kind.DATE);
-      case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE", "TIMESTAMP_S", "TIMESTAMP_MS" ->
-          of(Kind.TIMESTAMP);
+      case "TIMESTAMP WITH TIME ZONE" -> of(Kind.TIMESTAMP);
+      case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" -> of(Kind.LOCAL_TIMESTAMP);
       case "BLOB" -> of(Kind.BYTES);
       case "JSON" -> of(Kind.JSON);
       default -> of(Kind.TEXT);

@@ -16,7 +16,7 @@ public final class TextTable {
   private static final int MAX_WIDTH = 100;
 
   /** The last column pushes nothing aside. */
-  private static final int MAX_LAST_WIDTH = 1000;
+  static final int MAX_LAST_WIDTH = 1000;
 
   private final List<List<String>> lines = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();

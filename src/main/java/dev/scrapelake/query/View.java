@@ -11,11 +11,9 @@ import dev.scrapelake.schema.Type;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -88,7 +86,7 @@ public record View(String name, List<Field> columns, List<Field> levels, List<Pa
 
   /** The value of a level in a file's folder. */
   public @Nullable String valueOf(Field level, DataFile file) {
-    return FolderNames.valueOf(level.name() + "=" + spellingOf(level, file));
+    return FolderNames.valueOf("=" + spellingOf(level, file));
   }
 
   /** The same value, escaped as it is in the folder's name. */
@@ -128,14 +126,14 @@ public record View(String name, List<Field> columns, List<Field> levels, List<Pa
               + " = string_split("
               + Sql.text(String.join("\n", files))
               + ", chr(10))");
-      Set<String> present = new HashSet<>();
-      Stream.concat(part.stored().stream(), levels.stream())
-          .forEach(field -> present.add(field.name()));
+      Map<String, String> present = new HashMap<>();
+      part.stored().forEach(field -> present.put(field.name(), Sql.name(field.name())));
+      levels.forEach(level -> present.put(level.name(), Sql.name(Sql.folderKey(level))));
       String selected =
           Sql.list(
               columns,
               column ->
-                  (present.contains(column.name()) ? Sql.name(column.name()) : "NULL")
+                  present.getOrDefault(column.name(), "NULL")
                       + "::"
                       + Sql.type(column.type())
                       + " AS "

@@ -244,9 +244,10 @@ public final class WorkbookFormat extends Format {
       boolean lookalike =
           c == '_'
               && text.startsWith("x", i + 1)
-              && text.startsWith("_", i + 6)
+              && i + 6 < text.length()
+              && (text.charAt(i + 6) == '_' || isOutsideXml(text.charAt(i + 6)))
               && text.substring(i + 2, i + 6).chars().allMatch(HexFormat::isHexDigit);
-      if (lookalike || c >= 0xFFFE || (c < ' ' && c != '\t' && c != '\n' && c != '\r')) {
+      if (lookalike || isOutsideXml(c)) {
         escaped = escaped == null ? new StringBuilder(text.substring(0, i)) : escaped;
         escaped.append("_x").append(HexFormat.of().withUpperCase().toHexDigits(c)).append('_');
       } else if (escaped != null) {
@@ -254,5 +255,9 @@ public final class WorkbookFormat extends Format {
       }
     }
     return escaped == null ? text : escaped.toString();
+  }
+
+  private static boolean isOutsideXml(char c) {
+    return c >= 0xFFFE || (c < ' ' && c != '\t' && c != '\n' && c != '\r');
   }
 }

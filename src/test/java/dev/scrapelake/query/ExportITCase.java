@@ -20,6 +20,8 @@ import java.util.zip.ZipFile;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 
@@ -74,6 +76,14 @@ class ExportITCase {
             "'=name", "'+49 30", "'-1+1", "' =1", "'\tx", "-5", "\"-1,5\"", "a=b", "\"\"");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\u00A0=1+1", "\u3000 @A1", "\uFEFF+1", "\u200B-1+1", "\u000B=1", "＝1+1"})
+  void aFormulaIsGuardedBehindAnyInvisibleCharacterInEveryCell(String text) throws IOException {
+    String sql = "SELECT {'b': " + Sql.text(text) + "} AS " + Sql.name(text) + ", '\u00A0x' AS c";
+    assertThat(QueryITCase.csv(Samples.everyType(), sql))
+        .containsExactly("'" + text + ".b,c", "'" + text + ",\u00A0x");
+  }
+
   @Test
   void anyTextComesBackFromCsvAndJson() throws IOException {
     Random random = new Random(6);
@@ -118,6 +128,25 @@ class ExportITCase {
             csv("--latest-by", "source", "--where", "price > 19", "--columns", "id", "--no-bom")
                 .lines())
         .containsExactly("id", "1");
+  }
+
+  @Test
+  void latestByWritesEveryColumnOfTheNewestRows() throws IOException {
+    assertThat(csv("--latest-by", "grade", "--no-bom", "--where", "id <> 4").lines().skip(1))
+        .containsExactlyInAnyOrderElementsOf(csv("--where", "id <> 4").lines().skip(1).toList());
+  }
+
+  @Test
+  void theFirstRowOfEachKeyIsFoundInLessMemoryThanTheRowsTake() throws IOException {
+    try (Dataset dataset = Samples.open(Samples.everyType());
+        SqlSession session = new SqlSession(dataset, "100MB")) {
+      String sql =
+          """
+          SELECT count(*), min(n), min(strlen(page)) FROM (
+            FROM (SELECT range AS n, range % 350000 AS sku, repeat(md5(range::VARCHAR), 9) AS page FROM range(400000))
+            QUALIFY row_number() OVER (PARTITION BY sku ORDER BY n DESC) = 1)""";
+      assertThat(session.rows(sql).get(0)).containsExactly("350000", "50000", "288");
+    }
   }
 
   @Test
@@ -212,6 +241,13 @@ class ExportITCase {
     assertThat(rows.get(3))
         .startsWith("'=1+1", "-5.00", "4006381333931", "'NaN", "0", "'1899-12-31");
     assertThat(rows.get(1)).startsWith("'a,b \"c\"\nd_x001B_[2J_x005F_x0041_ ");
+  }
+
+  @Test
+  void anEscapeInAWorkbookDoesNotCompleteTheTextBeforeIt() throws Exception {
+    Path file = folder.resolve("out.xlsx");
+    workbook("SELECT '_x0041' || chr(27) AS text", 10, file);
+    assertThat(sheet(file, 1).get(1)).containsExactly("'_x005F_x0041_x001B_");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.scrapelake.testing.Duck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,7 +80,7 @@ class QueryITCase {
         .isEqualTo(
             """
         {"a":[[1],[]],"b":{"1":1,"2":"x"},"c":{"2":["\\\\xFF"]},"d":{"x, \\"y\\"":1},"e":"p,)","f":{"k":1},\
-        "g":"1 day","h":"2026-01-01T00:00:00Z","h_1":1,"#":"-Infinity"}
+        "g":"1 day","h":"2026-01-01T00:00:00","h_1":1,"#":"-Infinity"}
         """);
   }
 
@@ -120,6 +121,33 @@ class QueryITCase {
                     "query", dataset, "EXPLAIN ANALYZE FROM data WHERE scrape_date = '2026-08-01'")
                 .out())
         .contains("Total Files Read: 2");
+  }
+
+  @Test
+  void aTimeInAnotherZoneIsNotMarkedAsUtc() throws IOException {
+    assertThat(
+            csv(
+                Samples.everyType(),
+                "SELECT scraped_at, scraped_at AT TIME ZONE 'Europe/Berlin' AS berlin FROM data WHERE id = 1"))
+        .containsExactly("scraped_at,berlin", "2026-08-01T10:00:00Z,2026-08-01T12:00:00");
+  }
+
+  @Test
+  void aTableCutsLongTextAndSaysSo() throws IOException {
+    assertThat(Cli.succeed("query", Samples.everyType(), "SELECT repeat('é', 5000) AS page").out())
+        .endsWith(
+            "\n"
+                + "é".repeat(999)
+                + "…\nText that ends in … is cut short. --json has all of it.\n");
+  }
+
+  @Test
+  void anInternalErrorOfDuckDbComesWithoutItsStackTrace() {
+    assertThat(
+            DuckErrors.explain(
+                new SQLException(
+                    "INTERNAL Error: Failed to bind\n\nStack Trace:\n\nlib.so(+0x5a)")))
+        .hasMessage("The query failed: Failed to bind.");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.scrapelake.query.ddl;
 
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.query.Sql;
+import dev.scrapelake.query.TextTable;
 import dev.scrapelake.schema.Field;
 import dev.scrapelake.schema.FolderNames;
 import dev.scrapelake.schema.Type;
@@ -48,11 +49,11 @@ final class Athena {
       for (int i = 0; i < settings.size(); i += 2) {
         properties.put("projection." + name + "." + settings.get(i), settings.get(i + 1));
       }
-      template.append(level.name()).append("=${").append(name).append("}/");
+      template.append(Sql.folderKey(level)).append("=${").append(name).append("}/");
       if (settings.contains("values")) {
         notes
             .append("-- Athena sees only the listed values of ")
-            .append(name)
+            .append(TextTable.printable(name))
             .append(". Define the table again when there is a new one.\n");
       } else if (level.name().equals("scrape_date") || level.name().equals("year")) {
         notes
@@ -116,10 +117,12 @@ final class Athena {
       default -> {
         Set<String> all = new TreeSet<>(values);
         if (level.type() instanceof Type.Category category) {
-          all.addAll(category.symbols());
+          category.symbols().stream()
+              .map(symbol -> FolderNames.of("", symbol).substring(1))
+              .forEach(all::add);
         }
         // The list has no way to escape, trims its items, and would hand an escaped or null value
-        // to queries as it is spelled.
+        // to queries as it is spelled. Nor may scraped control characters reach a terminal.
         boolean plain =
             !all.isEmpty()
                 && level.type() != Type.Primitive.DATE
@@ -128,6 +131,7 @@ final class Athena {
                         value ->
                             value.contains(",")
                                 || value.contains("%")
+                                || !TextTable.printable(value).equals(value)
                                 || value.equals(FolderNames.NULL));
         yield plain ? List.of("type", "enum", "values", String.join(",", all)) : List.of();
       }

@@ -30,7 +30,6 @@ public enum Dialect {
   }
 
   private static String duckDb(Table table) {
-    String pattern = table.dataFolder().replaceAll("[*?\\[]", "[$0]") + table.glob();
     return """
         CREATE OR REPLACE VIEW %s AS
         -- This part has no rows. It fixes the columns' order, and adds those that no file has yet.
@@ -38,16 +37,38 @@ public enum Dialect {
         %s
         WHERE false
         UNION ALL BY NAME
-        SELECT * FROM read_parquet(%s,
-          union_by_name = true, %s);
+        %s;
         """
         .formatted(
             Sql.name(table.name()),
             lines(
                 table.view().columns(),
                 column -> "NULL::" + Sql.type(column.type()) + " AS " + Sql.name(column.name())),
-            Sql.text(pattern),
-            Sql.partitionArguments(table.view().levels()));
+            duckDbScan(table));
+  }
+
+  private static String duckDbScan(Table table) {
+    String pattern = table.dataFolder().replaceAll("[*?\\[]", "[$0]") + table.glob();
+    String files = "read_parquet(" + Sql.text(pattern) + ",\n  union_by_name = true, ";
+    List<Field> levels = table.view().levels();
+    if (!table.location().contains("=")
+        && levels.stream().allMatch(level -> Sql.folderKey(level).equals(level.name()))) {
+      return "SELECT * FROM " + files + Sql.partitionArguments(levels) + ")";
+    }
+    // DuckDB would take a "name=value" above the dataset for a column, even in place of a real one.
+    return "SELECT * EXCLUDE (_file_path),\n"
+        + lines(
+            levels,
+            level ->
+                "url_decode(nullif(split_part(split_part(_file_path, '/', %s), '=', 2), '%s'))::%s AS %s"
+                    .formatted(
+                        levels.indexOf(level) - levels.size() - 1,
+                        FolderNames.NULL,
+                        Sql.type(level.type()),
+                        Sql.name(level.name())))
+        + "\nFROM "
+        + files
+        + "hive_partitioning = false, filename = '_file_path')";
   }
 
   private static String spark(Table table) {
@@ -124,16 +145,17 @@ public enum Dialect {
             column -> {
               int level = levels.indexOf(column.name());
               return level < 0
-                  ? backticks(column.name())
+                  ? clickHouseName(column.name())
                   : "CAST(decodeURLComponent(nullIf(splitByChar('=', splitByChar('/', _path)[%s])[2], '%s')) AS %s) AS %s"
                       .formatted(
                           level - levels.size() - 1,
                           FolderNames.NULL,
                           clickHouseType(Field.optional(column.name(), column.type())),
-                          backticks(column.name()));
+                          clickHouseName(column.name()));
             });
     String structure =
-        lines(table.stored(), column -> backticks(column.name()) + " " + clickHouseType(column));
+        lines(
+            table.stored(), column -> clickHouseName(column.name()) + " " + clickHouseType(column));
     return """
         -- %s
         CREATE OR REPLACE VIEW %s AS
@@ -144,7 +166,7 @@ public enum Dialect {
         $$)
         SETTINGS use_hive_partitioning = 0, input_format_parquet_allow_missing_columns = 1;
         """
-        .formatted(note, backticks(table.name()), selected, source, structure);
+        .formatted(note, clickHouseName(table.name()), selected, source, structure);
   }
 
   static String hiveType(Type type) {
@@ -186,7 +208,7 @@ public enum Dialect {
           + Sql.list(
               struct.fields(),
               member ->
-                  backticks(member.name())
+                  clickHouseName(member.name())
                       + " "
                       + clickHouseType(
                           field.optional() ? Field.optional(member.name(), member.type()) : member))
@@ -214,6 +236,11 @@ public enum Dialect {
                     "DateTime64(6, 'UTC')"))
             .replace("DECIMAL", "Decimal");
     return field.optional() ? "Nullable(" + name + ")" : name;
+  }
+
+  /** A backslash escapes here, and two dollar signs would end the text that holds the columns. */
+  private static String clickHouseName(String name) {
+    return "`" + name.replace("\\", "\\\\").replace("`", "\\`").replace("$", "\\x24") + "`";
   }
 
   /** {@code renamed} has the names that differ from DuckDB's. */

@@ -11,6 +11,7 @@ import dev.scrapelake.read.Excerpt;
 import dev.scrapelake.read.Found;
 import dev.scrapelake.read.RecordReader;
 import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.value.Years;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ public final class Normalizer {
       files.reader.close();
       throw e;
     }
-    return new FileScan(this, files.reader, file.uri(), ScalarReader.withinYears(scrapedAtMicros));
+    return new FileScan(this, files.reader, file.uri(), Years.nearest(scrapedAtMicros));
   }
 
   void addFromFile(Found found, String uri, long scrapedAt, Rows into) {
@@ -93,7 +94,7 @@ public final class Normalizer {
     if (messages == null) {
       messages = otherLane(options);
     }
-    long scrapedAt = ScalarReader.withinYears(scrapedAtMicros);
+    long scrapedAt = Years.nearest(scrapedAtMicros);
     List<Reject> rejects = List.of();
     boolean holdsRecords = false;
     try {

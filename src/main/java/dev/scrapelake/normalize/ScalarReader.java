@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a field that holds one value. */
 final class ScalarReader extends FieldReader {
-  private static final long EARLIEST_MICROS = -62_135_596_800_000_000L;
-  private static final long LATEST_MICROS = 253_402_300_799_999_999L;
-
   private final ValueReader parser;
   private final boolean isTime;
   private final boolean isText;
@@ -35,14 +32,9 @@ final class ScalarReader extends FieldReader {
     ReadingRules rules = field.rulesFor(setting.source());
     parser = ValueReader.of(field.type(), rules, setting.zone());
     isText = field.type() == Type.Primitive.STRING;
-    isTime = field.type() == Type.Primitive.TIMESTAMP;
+    isTime = field.type() == Type.Primitive.TIMESTAMP || field.type() == Type.Primitive.DATE;
     hasNullValues = !rules.nullValues().isEmpty();
     takesBooleans = field.type() == Type.Primitive.BOOLEAN && !hasNullValues;
-  }
-
-  /** The nearest time in the years 1 to 9999, which every reader of the output can show. */
-  static long withinYears(long micros) {
-    return Math.max(EARLIEST_MICROS, Math.min(LATEST_MICROS, micros));
   }
 
   /** Whether any text but an empty one goes to the column as it is. */
@@ -78,6 +70,10 @@ final class ScalarReader extends FieldReader {
   /** Reads {@code inner}, which is {@code value} or is inside it. */
   private Fit readOdd(int value, int inner, Column into) {
     int only = unwrap(inner);
+    if (isTime && PhpTime.isAt(tree, only)) {
+      byte[] text = PhpTime.text(tree, only).getBytes(UTF_8);
+      return fitOf(parser.read(text, 0, text.length, false, RecordFacts.NONE, into), value);
+    }
     return switch (tree.kind(only)) {
       case NULL -> Fit.NOTHING;
       case LIST, OBJECT ->
@@ -111,7 +107,7 @@ final class ScalarReader extends FieldReader {
       if (!isText || constant != null) {
         return Fit.NOTHING;
       }
-    } else if (bytes[from] == '[' && !isText) {
+    } else if (!isText && (bytes[from] == '[' || (isTime && bytes[from] == '{'))) {
       int list = tree.embedded(scalar);
       if (list != Tree.NONE) {
         return readOdd(value, list, into);
@@ -122,20 +118,16 @@ final class ScalarReader extends FieldReader {
       RecordFacts facts = RecordFacts.of(reading.scrapeTime, statedCurrency());
       outcome = parser.read(bytes, from, to, isNumber, facts, into);
     }
+    return fitOf(outcome, value);
+  }
+
+  private Fit fitOf(Outcome outcome, int value) {
     if (outcome != Outcome.EXACT && outcome != Outcome.CHANGED) {
       return outcome == Outcome.NULL ? Fit.NOTHING : reading.misfit(path, value, parser.problem());
-    } else if (isTime && !isWithinYears((LongColumn) into)) {
-      into.truncate(into.size() - 1);
-      return reading.misfit(path, value, "is outside the years 1 to 9999");
     } else if (outcome == Outcome.CHANGED) {
       reading.rescues.add(value, path);
     }
     return Fit.VALUE;
-  }
-
-  private static boolean isWithinYears(LongColumn times) {
-    long last = times.get(times.size() - 1);
-    return last == withinYears(last);
   }
 
   private @Nullable String statedCurrency() {

@@ -21,7 +21,7 @@ final class StructReader extends ContainerReader {
     /** Text that is copied as it is. */
     TEXT,
     OTHER,
-    /** A decimal, whose text may name a currency. */
+    /** A number, whose text may name a currency. */
     PRICE,
     /** Read before the prices, and settled after them. */
     CURRENCY,
@@ -57,8 +57,7 @@ final class StructReader extends ContainerReader {
       readers[i] =
           FieldReader.of(inner, (path.isEmpty() ? "" : path + '.') + inner.name(), setting);
       boolean isText = readers[i] instanceof ScalarReader scalar && scalar.copiesText();
-      roles[i] =
-          isText ? Role.TEXT : inner.type() instanceof Type.Decimal ? Role.PRICE : Role.OTHER;
+      roles[i] = isText ? Role.TEXT : isNumber(inner.type()) ? Role.PRICE : Role.OTHER;
       String currency = inner.rulesFor(setting.source()).currencyField();
       currencyOf[i] = currency == null ? -1 : type.indexOf(currency);
     }
@@ -70,6 +69,14 @@ final class StructReader extends ContainerReader {
     slots = 1 + Stream.of(readers).mapToInt(FieldReader::slots).sum();
     routes = new Routes(readers, setting);
     order = order();
+  }
+
+  private static boolean isNumber(Type type) {
+    return type instanceof Type.Decimal
+        || type == Type.Primitive.INT
+        || type == Type.Primitive.LONG
+        || type == Type.Primitive.FLOAT
+        || type == Type.Primitive.DOUBLE;
   }
 
   void takeScrapeTimeFrom(int field) {

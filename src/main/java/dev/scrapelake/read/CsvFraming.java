@@ -62,7 +62,7 @@ final class CsvFraming extends Framing {
     }
     byte[] bytes = window.bytes;
     int lineBreaks = row.innerLines + (row.next > row.end ? 1 : 0);
-    if (!row.isBlank()) {
+    if (!row.isBlank() && !isCodeFence(bytes)) {
       if (isOneRow || !header.isFollowedBy(row, window.at)) {
         return take(row.end, row.next, lineBreaks, fillTree(bytes));
       }
@@ -71,6 +71,12 @@ final class CsvFraming extends Framing {
     lines += lineBreaks;
     window.at = row.next;
     return null;
+  }
+
+  /** The three backticks that close a table copied from Markdown. */
+  private boolean isCodeFence(byte[] bytes) {
+    int at = window.at;
+    return row.end - at == 3 && bytes[at] == '`' && bytes[at + 1] == '`' && bytes[at + 2] == '`';
   }
 
   private @Nullable Damage fillTree(byte[] bytes) {

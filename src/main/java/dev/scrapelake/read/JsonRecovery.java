@@ -86,7 +86,10 @@ final class JsonRecovery {
       }
       if (bytes[at] == '{' && at >= ruledOut && tries < MAX_TRIES && opensObject(at)) {
         tries++;
-        Verdict verdict = judge(at, previous, beforePrevious, wellFormed, look);
+        Verdict verdict =
+            at < wellFormed && breaksIntoList(start, at)
+                ? standsAlone(at, look)
+                : judge(at, previous, beforePrevious, wellFormed, look);
         if (verdict != Verdict.NO_RECORD) {
           return verdict == Verdict.RECORD ? at : RAN_OUT;
         }
@@ -102,6 +105,35 @@ final class JsonRecovery {
   private boolean opensObject(int at) {
     int next = Words.skipSpace(bytes, at + 1, end);
     return next < end && (bytes[next] == '"' || bytes[next] == '\'');
+  }
+
+  /**
+   * Whether an object opens with the damaged record's own first key where no list would have it:
+   * after a single value, or in a new array that follows anything but a list.
+   */
+  private boolean breaksIntoList(int record, int object) {
+    int before = lastBefore(object, record);
+    boolean inNewArray = bytes[before] == '[';
+    before = inNewArray ? lastBefore(before, record) : before;
+    byte element = bytes[lastBefore(before, record)];
+    if (bytes[before] != ',' || element == ']' || (element == '}' && !inNewArray)) {
+      return false;
+    }
+    int key = Words.skipSpace(bytes, record + 1, end);
+    int other = Words.skipSpace(bytes, object + 1, end);
+    while (other < end && bytes[key] == bytes[other] && bytes[key] != ':') {
+      key++;
+      other++;
+    }
+    return other < end && bytes[key] == ':' && bytes[other] == ':';
+  }
+
+  private int lastBefore(int place, int first) {
+    int at = Math.max(place - 1, first);
+    while (at > first && Words.isSpace(bytes[at])) {
+      at--;
+    }
+    return at;
   }
 
   private Verdict judge(int at, int previous, int beforePrevious, int wellFormed, int look) {

@@ -87,6 +87,8 @@ public final class JsonWriter {
       if (unit < ' ' || unit == '"' || unit == '\\' || isHalfCharacter) {
         putJson(text, plain, at).put('\\');
         if (isHalfCharacter) {
+          // Strict readers refuse the escape itself, so it is spelled out as text.
+          put('\\');
           unit = 0xD000 | (text[at + 1] & 0x3F) << 6 | (text[at + 2] & 0x3F);
           at += 2;
         }

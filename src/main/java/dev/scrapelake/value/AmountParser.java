@@ -66,6 +66,9 @@ final class AmountParser {
     repeated = false;
     bracketOpen = false;
     bracketed = false;
+    if (isErrorCell()) {
+      return NO_AMOUNT;
+    }
     int i = 0;
     while (i < text.length() && problem == null) {
       i = Figure.startsAt(text, i) ? readFigure(i) : readOther(i);
@@ -78,6 +81,13 @@ final class AmountParser {
       readSign();
     }
     return problem;
+  }
+
+  /** Excel's {@code #DIV/0!} in any language, LibreOffice's {@code Err:502}, C's {@code 1.#INF}. */
+  private boolean isErrorCell() {
+    return (text.at(0) == '#' && text.at(text.length() - 1) == '!')
+        || text.has(0, "err:")
+        || text.has(text.at(0) == '-' ? 1 : 0, "1.#");
   }
 
   private int readFigure(int at) {
@@ -158,7 +168,7 @@ final class AmountParser {
     if (Character.getType(c) == Character.OTHER_NUMBER && !text.isLetter(at - 1)) {
       return fail(SEVERAL);
     }
-    if (besideFigure) {
+    if (besideFigure && !isArticle(at)) {
       Lexicon.Listing<Integer> magnitude = Magnitudes.after(text, at);
       boolean next = at == text.afterSpace(end);
       if (magnitude != null && (next || magnitude.length() > 1 || !text.joins(at))) {
@@ -170,6 +180,11 @@ final class AmountParser {
       return fail(UNCLEAR_SUFFIX);
     }
     return passWord(text.wordEnd(at));
+  }
+
+  /** In {@code $60,000 a year} the word is English, though a few languages have it as a suffix. */
+  private boolean isArticle(int at) {
+    return text.isSpace(at - 1) && text.has(at, "a ") && text.isLetter(at + 2);
   }
 
   private int readPunctuation(int at, int c) {
@@ -268,11 +283,22 @@ final class AmountParser {
         ? wordBefore || wordAfter
         : wordAfter && text.wordEnd(end) - end < "each".length()) {
       fail(wordAfter ? UNCLEAR_SUFFIX : NO_AMOUNT);
+    } else if (isFragment()) {
+      fail("may be only a part of an amount");
     } else if (currency == null && repeated && figure.decimals != 2) {
       fail(SEVERAL);
     } else if (currency == null && figure.spacedDecimals && figure.decimalSeparator != '.') {
       fail(SEVERAL);
     }
+  }
+
+  /** Finds the cut-off {@code 1,29...} and a script's {@code $undefined.99}. */
+  private boolean isFragment() {
+    boolean centsOnly = text.at(start - 1) == '.' && marksStart < 0 && end == start + 2;
+    return (centsOnly && currency != null)
+        || text.has(end, "..")
+        || text.has(end, "??")
+        || text.at(end) == '…';
   }
 
   private void readSign() {
@@ -293,6 +319,11 @@ final class AmountParser {
       // It stands before a word that may be a currency.
       minuses += 2;
     }
+    if ("△▲±".indexOf(text.at(text.isSpace(left - 1) ? left - 2 : left - 1)) >= 0
+        || text.has(0, "minus ")) {
+      // A triangle is a minus in Japanese accounts, and a rise elsewhere.
+      minuses += 2;
+    }
     int last = text.length() - 1;
     if (text.at(end) == '-' && !repeated) {
       minuses += figure.decimals > 0 && (end == last || !hasWords) ? 1 : 2;
@@ -301,8 +332,9 @@ final class AmountParser {
     }
     boolean money = currency != null || figure.decimals > 0;
     if (bracketed && (money || !hasWords)) {
-      // Accountants mean a loss, and shops a count of reviews or a price per unit.
-      minuses += money && !hasWords && !bracketOpen ? 1 : 2;
+      // Accountants mean a loss, and shops a rating, a count of reviews or a price per unit.
+      boolean loss = currency != null || (figure.decimals == 2 && !hasMagnitude);
+      minuses += loss && !hasWords && !bracketOpen ? 1 : 2;
     }
     if (minuses > 1 || (minuses == 1 && repeated)) {
       fail(UNCLEAR_SIGN);

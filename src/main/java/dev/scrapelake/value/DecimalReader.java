@@ -8,7 +8,7 @@ import dev.scrapelake.schema.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/** Reads money and other exact numbers. Words around the amount are notation. */
+/** Reads money and other exact numbers. Words around a price are notation. */
 final class DecimalReader extends NumberReader {
   private final Type.Decimal type;
   private final long limit;
@@ -17,6 +17,12 @@ final class DecimalReader extends NumberReader {
     super(type.scale() <= 2, rules);
     this.type = type;
     limit = type.isCompact() ? Numeral.powerOfTen(type.precision()) : Long.MAX_VALUE;
+  }
+
+  /** With neither a currency nor cents, the words may make it no price: {@code Only 3 left}. */
+  @Override
+  boolean saysMore(AmountParser written) {
+    return written.hasWords && written.currency == null && written.figure.decimals != 2;
   }
 
   @Override
@@ -35,7 +41,7 @@ final class DecimalReader extends NumberReader {
       }
       ((BytesColumn) into).add(wide);
     }
-    return number.wasRounded() ? Outcome.CHANGED : Outcome.EXACT;
+    return saysMore || number.wasRounded() ? Outcome.CHANGED : Outcome.EXACT;
   }
 
   private static void addWidened(long unscaled, BytesColumn column) {

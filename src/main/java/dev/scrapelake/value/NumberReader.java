@@ -34,9 +34,7 @@ abstract sealed class NumberReader extends ValueReader
     }
   }
 
-  /**
-   * Adds the number to the column. {@code saysMore} is set if the text has words or leading zeros.
-   */
+  /** Adds the number to the column. With {@link #saysMore} the text is rescued too. */
   abstract Outcome add(Numeral number, boolean saysMore, Column into);
 
   /** Deals with a text in which there is no amount. */
@@ -63,7 +61,12 @@ abstract sealed class NumberReader extends ValueReader
         return settled;
       }
     }
-    return add(amount.figure.value, amount.hasWords || amount.figure.padded, into);
+    return add(amount.figure.value, saysMore(amount), into);
+  }
+
+  /** Whether the text says something that the number does not: a unit, or a code's zeros. */
+  boolean saysMore(AmountParser written) {
+    return written.hasWords || written.figure.padded;
   }
 
   private Outcome settle(RecordFacts facts) {

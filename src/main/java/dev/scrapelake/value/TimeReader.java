@@ -141,6 +141,10 @@ final class TimeReader extends ValueReader {
   }
 
   private Outcome addEpoch(Numeral seconds, LongColumn into) {
+    if (figure.hasExponent && seconds.exponent > 2) {
+      // A spreadsheet's 1.78401E+12 is hours from the time that it once was.
+      return misfit("is an epoch that has lost its last digits");
+    }
     long nanos = seconds.scaled(9);
     long micros = Math.floorDiv(nanos, 1000);
     boolean truncated = seconds.wasRounded() || nanos % 1000 != 0;
@@ -164,7 +168,9 @@ final class TimeReader extends ValueReader {
       return misfit(WrittenTime.NO_TIME);
     }
     long micros = at.toEpochSecond() * Moment.MICROS + at.getNano() / 1000;
-    return add(isDate ? at.toLocalDate().toEpochDay() : micros, time.vague, into);
+    return isDate
+        ? add(at.toLocalDate().toEpochDay(), time.vague, into)
+        : addTime(micros, time.vague, into);
   }
 
   private Outcome addMoment(LongColumn into) {
@@ -181,7 +187,13 @@ final class TimeReader extends ValueReader {
       offset = own.offsetAt(local);
       changed |= moment.hasTime && own.wasUnclear();
     }
-    return add((local - offset) * Moment.MICROS + moment.micros, changed, into);
+    return addTime((local - offset) * Moment.MICROS + moment.micros, changed, into);
+  }
+
+  private Outcome addTime(long micros, boolean changed, LongColumn into) {
+    return micros == Years.nearest(micros)
+        ? add(micros, changed, into)
+        : misfit("is outside the years 1 to 9999");
   }
 
   private ZonedDateTime inZone(long micros) {

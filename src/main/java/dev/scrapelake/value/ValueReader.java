@@ -76,7 +76,7 @@ public abstract class ValueReader {
   }
 
   /**
-   * The currency in the decimal that was last added: an ISO code, or a mark such as {@code $} that
+   * The currency in the number that was last added: an ISO code, or a mark such as {@code $} that
    * several currencies share.
    */
   public @Nullable String currency() {

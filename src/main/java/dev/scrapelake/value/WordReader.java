@@ -14,10 +14,12 @@ import java.util.Map;
 final class WordReader extends ValueReader {
   private static final String TRUE =
       "true|t|yes|y|1|1.0|on|instock|available|✓|✔|wahr|vrai|verdadero|verdadeiro|vero|waar|prawda"
-          + "|истина|ja|oui|si|sí|sì|sim|да|evet|是|はい";
+          + "|истина|ja|oui|si|sí|sì|sim|да|evet|是|はい"
+          + "|sant|sann|sand|tosi|pravda|doğru|igaz|істина|αληθες|1,0|✅|✔️";
   private static final String FALSE =
       "false|f|no|n|0|0.0|off|outofstock|notinstock|soldout|unavailable|notavailable|✗|✘|falsch"
-          + "|faux|falso|onwaar|fałsz|ложь|nein|nee|nej|nie|non|não|нет|hayır|否|いいえ";
+          + "|faux|falso|onwaar|fałsz|ложь|nein|nee|nej|nie|non|não|нет|hayır|否|いいえ"
+          + "|falskt|usann|falsk|epätosi|nepravda|yanlış|hamis|хибність|ψευδες|0,0|❌";
   private static final String VOCABULARY = "schema.org/";
   private static final int NULL = -1;
   private static final int UNKNOWN = -2;

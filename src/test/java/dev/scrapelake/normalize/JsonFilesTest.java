@@ -30,7 +30,7 @@ class JsonFilesTest {
   @Test
   void decodesEveryEscape() {
     check("{`s\\u006bu`:`\\u00e9\\u4e2d\\ud83d\\ude00 \\`\\\\\\/\\n\té`}", "é中😀 `\\/\n\té");
-    check("{`sku`:`Great \\ud83d`}", "Great \uFFFD +{`sku`:`Great \\ud83d`}");
+    check("{`sku`:`Great \\ud83d`}", "Great \uFFFD +{`sku`:`Great \\\\ud83d`}");
   }
 
   @Test
@@ -50,6 +50,16 @@ class JsonFilesTest {
         "null",
         "{`sku`:`b`]",
         "{`sku`:01}");
+  }
+
+  @Test
+  void findsTheRecordsAfterOneThatWasCutInsideAList() {
+    check("[{`sku`:`a`,`t`:[`x`,{`sku`:`b`},{`sku`:`c`}]", "b,c", "{`sku`:`a`,`t`:[`x`,");
+    check("[{`sku`:`a`,`t`:[{`n`:1},[{`sku`:`b`}]", "b", "{`sku`:`a`,`t`:[{`n`:1},[");
+    // Variants and replies look like records, and are none.
+    check(
+        "[{`sku`:`a`,`t`:[{`sku`:`b`},{`sku`:`c`}", "", "{`sku`:`a`,`t`:[{`sku`:`b`},{`sku`:`c`}");
+    check("[{`sku`:`a`,`t`:[`x`,{`n`:1}", "", "{`sku`:`a`,`t`:[`x`,{`n`:1}");
   }
 
   @Test

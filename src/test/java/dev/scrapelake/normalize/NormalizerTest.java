@@ -234,4 +234,24 @@ class NormalizerTest {
             "9 unreadable [");
     assertThat(rows.rejects().get(0).message()).startsWith("kafka://t/0 offset 1: ");
   }
+
+  @Test
+  void aPhpDateTimeIsReadInItsOwnZone() {
+    FeedSchema schema = Feeds.schema("at:" + Feeds.TIME);
+    for (String zone : List.of("Europe/Berlin", "+02:00", "CEST")) {
+      String record =
+          "{`at`:{`date`:`2026-07-14 09:30:05.000000`,`timezone_type`:3,`timezone`:`"
+              + zone
+              + "`}}";
+      assertThat(Feeds.show(schema, Feeds.read(schema, record)))
+          .containsExactly("2026-07-14T07:30:05Z");
+    }
+  }
+
+  @Test
+  void currenciesAreCountedInEveryKindOfNumberColumn() {
+    FeedSchema schema = Feeds.schema("a:long", "b:double");
+    Rows rows = Feeds.read(schema, "{`a`:`5 €`,`b`:`£1.5`}{`a`:`£5`,`b`:2}");
+    assertThat(rows.tally().currencies).hasToString("{a=[EUR, GBP], b=[GBP]}");
+  }
 }

@@ -161,7 +161,7 @@ class PriceTest {
   }
 
   private static String currencyOf(Reading reading, String text) {
-    assertThat(reading.text(text)).doesNotContain(RESCUED);
+    assertThat(reading.text(text)).isNotEqualTo(RESCUED);
     return reading.reader.currency();
   }
 }

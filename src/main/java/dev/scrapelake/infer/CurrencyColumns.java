@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each price the column for its currency: one that the record has, or a new one. */
 final class CurrencyColumns {
-  private static final List<String> NAMES =
+  static final List<String> NAMES =
       List.of(
           "currency",
           "currencycode",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.scrapelake.read.Tree;
 import dev.scrapelake.value.Clues;
+import dev.scrapelake.value.Currencies;
 import dev.scrapelake.value.DateOrder;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -83,12 +84,22 @@ final class Evidence {
     return sum > 0 && sum >= share * count(Trait.VALUE);
   }
 
+  /** The currencies of the amounts with a separator, by their marks or their records' word. */
+  Set<String> currenciesInUse() {
+    Set<String> all = new HashSet<>(currencies);
+    decimalSeparators.forEach(use -> all.add(use.currency()));
+    openSeparators.forEach(use -> all.add(use.currency()));
+    all.remove("");
+    return all;
+  }
+
   /** Whether dates such as {@code 14/07/26} have a year last: days vary more than years do. */
   boolean shortYearsComeLast() {
     return firstNumbers.cardinality() > 2 * lastNumbers.cardinality();
   }
 
-  void observe(Tree tree, int scalar, Clues clues) {
+  /** {@code stated} is the currency that the record gives beside the value, or "". */
+  void observe(Tree tree, int scalar, String stated, Clues clues) {
     if (tree.to(scalar) - tree.from(scalar) > MAX_CLUE_BYTES
         || tree.hasHalfCharacter(scalar)
         || isPlainlyText()) {
@@ -97,7 +108,7 @@ final class Evidence {
     }
     byte[] utf8 = Arrays.copyOfRange(tree.bytes(scalar), tree.from(scalar), tree.to(scalar));
     boolean digits = hasDigit(utf8);
-    if (!digits && clues.isNull(utf8)) {
+    if (isErrorCell(utf8) || (!digits && clues.isNull(utf8))) {
       return;
     }
     add(Trait.VALUE, true);
@@ -107,7 +118,7 @@ final class Evidence {
     Clues.Amount amount = digits ? clues.amount(utf8) : null;
     if (amount != null
         && (!amount.hasWords() || amount.currency() != null || amount.decimals() == 2)) {
-      observeAmount(amount, utf8, !tree.isNumber(scalar), clues);
+      observeAmount(amount, utf8, !tree.isNumber(scalar), stated, clues);
     } else if (digits) {
       add(Trait.CODE, true);
     } else if (tree.kind(scalar) == Tree.Kind.NOT_FINITE) {
@@ -151,7 +162,8 @@ final class Evidence {
     return count(Trait.VALUE) > 2000 + 20 * typed;
   }
 
-  private void observeAmount(Clues.Amount amount, byte[] utf8, boolean text, Clues clues) {
+  private void observeAmount(
+      Clues.Amount amount, byte[] utf8, boolean text, String stated, Clues clues) {
     boolean open = text && amount.open() != 0;
     int places = amount.open() != 0 && !text ? 3 : amount.neededDecimals();
     String currency = amount.currency() == null ? "" : amount.currency();
@@ -172,13 +184,18 @@ final class Evidence {
     if (!currency.isEmpty()) {
       currencies.add(currency);
     }
+    String meant =
+        stated.isEmpty() || (!currency.isEmpty() && Currencies.contradicts(currency, stated))
+            ? currency
+            : stated;
     if (open) {
       add(amount.open() == '.' ? Trait.OPEN_DOT : Trait.OPEN_COMMA, true);
       add(Trait.OPEN_ENDING_IN_ZERO, lastDigit(utf8) == '0');
       add(Trait.OPEN_WITHOUT_DEFAULT, !clues.fitsTwoDecimals(utf8));
-      openSeparators.add(new Use(currency, amount.open()));
+      openSeparators.add(new Use(meant, amount.open()));
     } else if (text && amount.separator() != 0) {
       decimalSeparators.add(new Use(currency, amount.separator()));
+      decimalSeparators.add(new Use(meant, amount.separator()));
     }
   }
 
@@ -205,6 +222,12 @@ final class Evidence {
 
   private void add(Trait trait, boolean applies) {
     counts[trait.ordinal()] += applies ? 1 : 0;
+  }
+
+  /** A spreadsheet's {@code #REF!} or {@code #NAME?} says nothing of its column's type. */
+  private static boolean isErrorCell(byte[] utf8) {
+    int last = utf8.length - 1;
+    return last > 0 && utf8[0] == '#' && (utf8[last] == '!' || utf8[last] == '?');
   }
 
   private static boolean isUnmistakable(byte[] utf8, String currency) {

@@ -25,7 +25,7 @@ record Hints(
       words(
           "sku ean ean13 gtin gtin13 upc isbn isbn10 isbn13 issn asin mpn vin zip zipcode postcode"
               + " postal plz phone telephone tel mobile fax code barcode version model ref reference"
-              + " title name artikelnummer артикул");
+              + " ip title name artikelnummer артикул");
   private static final Set<String> MEASURES =
       words(
           "rating score average avg stars weight width height depth lat latitude lon lng longitude"

@@ -4,13 +4,10 @@ import dev.scrapelake.UserError;
 import dev.scrapelake.normalize.ReadOptions;
 import dev.scrapelake.read.RecordReader;
 import dev.scrapelake.read.Tree;
-import dev.scrapelake.schema.Names;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Drafts the schema that a person would have written for a feed. */
@@ -35,13 +32,17 @@ public final class Inference {
           "locale",
           "country");
 
+  /** Keys that hold the page's address, whose host tells sites apart where no key names them. */
+  private static final Set<String> ADDRESS_KEYS =
+      Set.of("url", "link", "pageurl", "producturl", "productlink", "itemurl", "sourceurl");
+
   /** A key with more values than this names something else, such as a page. */
   private static final int MAX_SOURCES = 100;
 
   private final Shape root = new Shape();
   private final Shape.Survey survey = new Shape.Survey();
   private final Set<String> sources = new HashSet<>();
-  private final Map<String, Integer> sourceRanks = new HashMap<>();
+  private final Set<String> hosts = new HashSet<>();
   private int sourceRank = -1;
 
   private Inference() {}
@@ -63,7 +64,11 @@ public final class Inference {
       }
     }
     boolean bySource = inference.sourceRank >= 0 && inference.sources.size() <= MAX_SOURCES;
-    return new SchemaDraft(partitionBy, bySource ? SOURCE_KEYS.get(inference.sourceRank) : null)
+    boolean byHost = inference.sourceRank < 0 && inference.hosts.size() <= MAX_SOURCES;
+    return new SchemaDraft(
+            partitionBy,
+            bySource ? SOURCE_KEYS.get(inference.sourceRank) : null,
+            bySource || byHost)
         .of(inference.root);
   }
 
@@ -81,7 +86,8 @@ public final class Inference {
 
   private void observe(Tree record, List<String> header) {
     root.declare(header, survey);
-    survey.source = sourceOf(record);
+    String source = sourceOf(record);
+    survey.source = sourceRank < 0 ? hostOf(record) : source;
     root.observe(record, Tree.ROOT, 0, survey);
   }
 
@@ -90,7 +96,7 @@ public final class Inference {
     int best = SOURCE_KEYS.size();
     int value = Tree.NONE;
     for (int at = record.first(Tree.ROOT); at < record.after(Tree.ROOT); at = record.after(at)) {
-      int rank = rankOf(record.key(at).text());
+      int rank = SOURCE_KEYS.indexOf(survey.fold(record.key(at).text()));
       if (rank >= 0
           && rank < best
           && (sourceRank < 0 || rank == sourceRank)
@@ -108,10 +114,14 @@ public final class Inference {
     return source;
   }
 
-  private int rankOf(String key) {
-    if (sourceRanks.size() > 10_000) {
-      sourceRanks.clear();
+  private String hostOf(Tree record) {
+    int address = survey.findText(record, Tree.ROOT, ADDRESS_KEYS);
+    String[] parts = address == Tree.NONE ? new String[0] : record.text(address).split("/", 4);
+    if (parts.length < 3 || !parts[1].isEmpty() || hosts.size() > MAX_SOURCES) {
+      return "";
     }
-    return sourceRanks.computeIfAbsent(key, unused -> SOURCE_KEYS.indexOf(Names.fold(key)));
+    String host = parts[2].startsWith("www.") ? parts[2].substring("www.".length()) : parts[2];
+    hosts.add(host);
+    return Settled.UNNAMED + host;
   }
 }

@@ -119,20 +119,21 @@ final class NumberChoice {
       Stream<String> currencies =
           Stream.concat(some.currencies.stream(), some.openSeparators.stream().map(Use::currency));
       boolean everyCurrency =
-          some.currencies.size() <= 1
+          some.currenciesInUse().size() <= 1
               || currencies.allMatch(
                   currency -> some.decimalSeparators.contains(new Use(currency, separator)));
       return everyCurrency ? Optional.of(separator) : Optional.empty();
     } else if (!shown.isEmpty()
         || some.has(Trait.OPEN_DOT) == some.has(Trait.OPEN_COMMA)
-        || some.currencies.size() > 1) {
+        || some.currencies.size() > 1
+        || some.openSeparators.size() > 1) {
       return Optional.empty();
     }
     boolean dots = some.has(Trait.OPEN_DOT);
     // Whoever writes 950 beside 12.500 groups thousands: a machine would drop or pad the zeros.
     if (some.has(Trait.SMALL_WHOLE)
         && some.has(Trait.OPEN_ENDING_IN_ZERO)
-        && some.currencies.stream().noneMatch(Currencies::hasThreeDecimals)) {
+        && some.currenciesInUse().stream().noneMatch(Currencies::hasThreeDecimals)) {
       return Optional.of(dots ? ',' : '.');
     }
     return Optional.empty();

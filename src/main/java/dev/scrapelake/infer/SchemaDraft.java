@@ -38,12 +38,17 @@ final class SchemaDraft {
   private final List<String> dateFolders;
   private final Set<String> folderKeys;
   private final @Nullable String sourceKey;
+  private final boolean sourcesAreKnown;
   private final Set<String> notes = new LinkedHashSet<>();
   private int fieldCount;
   private boolean usesSources;
 
-  /** {@code sourceKey} is the folded key that tells sources apart, if there is one. */
-  SchemaDraft(List<String> partitionBy, @Nullable String sourceKey) {
+  /**
+   * @param sourceKey the folded key that names each record's source, if there is one
+   * @param sourcesAreKnown whether the sample's sources were told apart, by that key or by host
+   */
+  SchemaDraft(List<String> partitionBy, @Nullable String sourceKey, boolean sourcesAreKnown) {
+    this.sourcesAreKnown = sourcesAreKnown;
     this.sourceKey = sourceKey;
     dateFolders = partitionBy.stream().filter(Partitioning.DATE_LEVELS::contains).toList();
     folderKeys =
@@ -84,7 +89,8 @@ final class SchemaDraft {
   }
 
   private List<Drafted> fields(Shape object, ColumnNames names, String prefix, Hints outer) {
-    List<Child> children = object.children;
+    List<Child> children =
+        object.children.stream().filter(child -> !object.isSurplus(child)).toList();
     if (object.hasMoreKeys || children.size() > MAX_COLUMNS) {
       note(
           "The records have too many different keys for a column each. The rare ones are rescued.");
@@ -186,7 +192,7 @@ final class SchemaDraft {
   }
 
   private Drafted scalar(Shape all, Place place) {
-    Shape shape = sourceKey == null ? all.withoutSources() : all;
+    Shape shape = sourcesAreKnown ? all : all.withoutSources();
     Evidence scalars = shape.scalars();
     Hints hints = place.hints;
     Consumer<String> about = sentence -> note("Field \"" + place.path + "\" " + sentence);

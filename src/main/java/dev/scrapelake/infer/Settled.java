@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param bySource empty if {@code common} is set
  */
 record Settled<T>(@Nullable T common, Map<String, T> bySource) {
+  /** Starts the name of a source that no field holds, and that can therefore have no rule. */
+  static final String UNNAMED = "\0";
+
   /**
    * @param shown the one rule that some values allow, if there is one
    * @param needed whether some values cannot be read without a rule
@@ -35,8 +38,24 @@ record Settled<T>(@Nullable T common, Map<String, T> bySource) {
     if (common.isPresent() && bySource.values().stream().allMatch(common.get()::equals)) {
       return new Settled<>(common.get(), Map.of());
     }
-    bySource.remove("");
+    bySource.keySet().removeIf(source -> !isNamed(source));
     return new Settled<>(null, bySource);
+  }
+
+  /** This rule for only the sources that were seen, if each has a name to give it under. */
+  Settled<T> forSeenSources(Shape shape) {
+    if (common == null || !shape.bySource.keySet().stream().allMatch(Settled::isNamed)) {
+      return this;
+    }
+    Map<String, T> each = new TreeMap<>();
+    for (String source : shape.bySource.keySet()) {
+      each.put(source, common);
+    }
+    return new Settled<>(null, each);
+  }
+
+  private static boolean isNamed(String source) {
+    return !source.isEmpty() && !source.startsWith(UNNAMED);
   }
 
   @Nullable T forSource(String source) {

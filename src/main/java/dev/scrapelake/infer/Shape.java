@@ -1,11 +1,15 @@
 package dev.scrapelake.infer;
 
+import dev.scrapelake.normalize.PhpTime;
 import dev.scrapelake.read.Tree;
 import dev.scrapelake.schema.Names;
 import dev.scrapelake.value.Clues;
+import dev.scrapelake.value.Currencies;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +30,28 @@ final class Shape {
     /** The source of the record being observed, or "". */
     String source = "";
 
+    /** The currency that the object being observed states, or "". */
+    String currency = "";
+
+    private final Map<String, String> foldedKeys = new HashMap<>();
     private int shapes;
+
+    String fold(String key) {
+      if (foldedKeys.size() > 10_000) {
+        foldedKeys.clear();
+      }
+      return foldedKeys.computeIfAbsent(key, Names::fold);
+    }
+
+    /** The first text in an object under one of these folded keys, or {@link Tree#NONE}. */
+    int findText(Tree tree, int object, Collection<String> keys) {
+      for (int at = tree.first(object); at < tree.after(object); at = tree.after(at)) {
+        if (tree.isWholeText(at) && keys.contains(fold(tree.key(at).text()))) {
+          return at;
+        }
+      }
+      return Tree.NONE;
+    }
   }
 
   /** A key, with those that match it by the rule for keys and never stand beside it. */
@@ -34,6 +59,7 @@ final class Shape {
     final Shape shape = new Shape();
     String key;
     long occurrences;
+    private boolean isInHeader;
     private long lastVisit = -1;
     private String lastKey;
 
@@ -79,19 +105,35 @@ final class Shape {
     int inner = tree.kind(value) == Tree.Kind.TEXT ? tree.embedded(value) : Tree.NONE;
     spelled += inner == Tree.NONE ? 0 : 1;
     int seen = inner == Tree.NONE ? value : inner;
+    seen = PhpTime.isAt(tree, seen) ? tree.first(seen) : seen;
     switch (tree.kind(seen)) {
       case NULL -> {}
       case LIST -> observeList(tree, seen, depth, survey);
       case OBJECT -> observeObject(tree, seen, depth, survey);
       case TEXT, NUMBER, BOOLEAN, NOT_FINITE ->
-          evidenceOf(survey.source).observe(tree, seen, survey.clues);
+          evidenceOf(survey.source).observe(tree, seen, survey.currency, survey.clues);
     }
   }
 
   /** Takes note of a CSV header's names, in their order and whether or not they have values. */
   void declare(List<String> keys, Survey survey) {
     visits++;
-    keys.forEach(key -> visit(key, survey));
+    for (String key : keys) {
+      Child child = visit(key, survey);
+      if (child != null) {
+        child.isInHeader = true;
+      }
+    }
+  }
+
+  /**
+   * Whether a key stands only for a delimiter at the end of each line, or for the surplus cell of
+   * some long rows. A stray delimiter has shifted those, and a column for the cell would hide that.
+   */
+  boolean isSurplus(Child child) {
+    boolean isRare =
+        child.isInHeader ? child.occurrences == 0 : child.occurrences * 10 < objects * 9;
+    return isRare && children.get(0).isInHeader && child.key.matches("column_\\d+");
   }
 
   private void observeList(Tree tree, int list, int depth, Survey survey) {
@@ -107,6 +149,11 @@ final class Shape {
   private void observeObject(Tree tree, int object, int depth, Survey survey) {
     objects++;
     visits++;
+    String outerCurrency = survey.currency;
+    int stated = survey.findText(tree, object, CurrencyColumns.NAMES);
+    if (stated != Tree.NONE && Currencies.isCurrency(tree.text(stated))) {
+      survey.currency = tree.text(stated).strip().toUpperCase(Locale.ROOT);
+    }
     for (int at = tree.first(object);
         at < tree.after(object) && depth < MAX_DEPTH;
         at = tree.after(at)) {
@@ -116,6 +163,7 @@ final class Shape {
         child.shape.observe(tree, at, depth + 1, survey);
       }
     }
+    survey.currency = outerCurrency;
   }
 
   private @Nullable Child visit(String key, Survey survey) {

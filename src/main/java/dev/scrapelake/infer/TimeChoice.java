@@ -23,8 +23,11 @@ final class TimeChoice {
     if (!times) {
       return null;
     }
+    // A source that comes later may write 03/04/2026 the other way round, and nothing would show
+    // it.
     Settled<String> pattern =
-        Settled.of(shape, TimeChoice::patternOf, some -> some.has(Trait.NEEDS_ORDER));
+        Settled.of(shape, TimeChoice::patternOf, some -> some.has(Trait.NEEDS_ORDER))
+            .forSeenSources(shape);
     long unreadable = pattern.unsettled(shape).count(Trait.NEEDS_ORDER);
     if (unreadable > 0) {
       boolean asText = unreadable * 2 > all.count(Trait.VALUE);

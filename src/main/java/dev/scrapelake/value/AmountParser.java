@@ -168,7 +168,7 @@ final class AmountParser {
     if (Character.getType(c) == Character.OTHER_NUMBER && !text.isLetter(at - 1)) {
       return fail(SEVERAL);
     }
-    if (besideFigure && !isArticle(at)) {
+    if (besideFigure && !Magnitudes.meansPer(text, at, currency != null)) {
       Lexicon.Listing<Integer> magnitude = Magnitudes.after(text, at);
       boolean next = at == text.afterSpace(end);
       if (magnitude != null && (next || magnitude.length() > 1 || !text.joins(at))) {
@@ -180,11 +180,6 @@ final class AmountParser {
       return fail(UNCLEAR_SUFFIX);
     }
     return passWord(text.wordEnd(at));
-  }
-
-  /** In {@code $60,000 a year} the word is English, though a few languages have it as a suffix. */
-  private boolean isArticle(int at) {
-    return text.isSpace(at - 1) && text.has(at, "a ") && text.isLetter(at + 2);
   }
 
   private int readPunctuation(int at, int c) {

@@ -26,6 +26,12 @@ final class Magnitudes {
     return AFTER.find(text, at);
   }
 
+  /** Whether a letter that is also a suffix means "per" here: {@code $9 a day}, {@code £9 p.a.} */
+  static boolean meansPer(Text text, int at, boolean hasCurrency) {
+    boolean shortened = hasCurrency && (text.has(at, "p.") || text.has(at, "p/"));
+    return text.isSpace(at - 1) && (shortened || text.has(at, "a ")) && text.isLetter(at + 2);
+  }
+
   /** Whether the word at a position multiplies the number that follows it, as in Swahili. */
   static boolean precedesNumber(Text text, int at) {
     Lexicon.Listing<Integer> entry = BEFORE.find(text, at);

@@ -1,17 +1,17 @@
 package dev.scrapelake.infer;
 
-import dev.scrapelake.ByteSource;
-import java.nio.charset.StandardCharsets;
 import static dev.scrapelake.infer.Feeds.columns;
 import static dev.scrapelake.infer.Feeds.field;
 import static dev.scrapelake.infer.Feeds.losslessSchemaOf;
 import static dev.scrapelake.infer.Feeds.schemaOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.scrapelake.ByteSource;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.schema.Field;
 import dev.scrapelake.schema.ReadingRules;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -16,7 +16,7 @@ class ArchitectureTest {
       List.of(
           List.of(".cli.."),
           List.of(".job..", ".upkeep..", ".query..", ".demo.."),
-          List.of(".infer..", ".input..", ".dataset.."),
+          List.of(".infer..", ".input..", ".rewrite..", ".dataset.."),
           List.of(".store..", ".parquet..", ".normalize.."),
           List.of(".read..", ".value.."),
           List.of(".batch.."),

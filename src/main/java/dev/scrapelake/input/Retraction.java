@@ -1,7 +1,5 @@
 package dev.scrapelake.input;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.scrapelake.batch.BytesColumn;
 import dev.scrapelake.batch.StructColumn;
 import dev.scrapelake.batch.Tally;
@@ -13,17 +11,14 @@ import dev.scrapelake.dataset.Fenced;
 import dev.scrapelake.dataset.OpenEnd;
 import dev.scrapelake.dataset.Run;
 import dev.scrapelake.parquet.DataFileReader;
-import dev.scrapelake.parquet.DataFileWriter;
+import dev.scrapelake.rewrite.FileSeries;
+import dev.scrapelake.rewrite.OpenEnds;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.schema.Type;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of open ends out of a dataset, by writing their files again without them. */
 final class Retraction {
@@ -34,33 +29,12 @@ final class Retraction {
     Commit commit = new Commit();
     ends.forEach(end -> commit.retracted.add(end.input()));
     Set<String> retracted = Set.copyOf(commit.retracted);
-    Map<String, List<OpenEnd>> byFile =
-        dataset.state().openEnds().stream()
-            .filter(end -> end.file() != null)
-            .collect(Collectors.groupingBy(end -> requireNonNull(end.file())));
+    OpenEnds openEnds = new OpenEnds(dataset.state());
     try {
-      for (Map.Entry<String, List<OpenEnd>> inFile : byFile.entrySet()) {
-        long[] dropped =
-            inFile.getValue().stream()
-                .filter(end -> retracted.contains(end.input()))
-                .mapToLong(OpenEnd::row)
-                .sorted()
-                .toArray();
-        if (dropped.length == 0) {
-          continue;
-        }
-        String key =
-            rewrite(
-                dataset,
-                run,
-                requireNonNull(dataset.state().file(inFile.getKey())),
-                dropped,
-                commit);
-        for (OpenEnd end : inFile.getValue()) {
-          if (!retracted.contains(end.input())) {
-            int droppedBefore = -Arrays.binarySearch(dropped, end.row()) - 1;
-            commit.openEnds.add(end.movedTo(key, end.row() - droppedBefore));
-          }
+      for (DataFile file : dataset.state().files()) {
+        List<OpenEnd> inFile = openEnds.in(file);
+        if (inFile.stream().anyMatch(end -> retracted.contains(end.input()))) {
+          rewrite(dataset, run, file, inFile, retracted, commit);
         }
       }
       run.commit(commit);
@@ -72,15 +46,28 @@ final class Retraction {
     }
   }
 
-  private static @Nullable String rewrite(
-      Dataset dataset, Run run, DataFile file, long[] dropped, Commit commit) throws IOException {
+  private static void rewrite(
+      Dataset dataset,
+      Run run,
+      DataFile file,
+      List<OpenEnd> ends,
+      Set<String> retracted,
+      Commit commit)
+      throws IOException {
+    long[] dropped =
+        ends.stream()
+            .filter(end -> retracted.contains(end.input()))
+            .mapToLong(OpenEnd::row)
+            .sorted()
+            .toArray();
     Type.Struct columns = dataset.columnsOf(file);
     StructColumn batch = new StructColumn(columns);
     StructColumn kept = new StructColumn(columns);
-    String key = file.rows() > dropped.length ? run.newKey(file.folder()) : null;
+    FileSeries.Form form =
+        new FileSeries.Form(columns, dataset.schemaVersion(), file.sortedBy(), FileSeries.ONE_FILE);
     try (DataFileReader reader = new DataFileReader(dataset.source(file), columns);
-        OutputStream out = key == null ? OutputStream.nullOutputStream() : run.stage(key)) {
-      DataFileWriter writer = new DataFileWriter(columns, out);
+        FileSeries series = new FileSeries(run, file.folder(), form)) {
+      reader.expectRows(file.rows());
       int next = 0;
       for (long first = 0; reader.next(batch); first += batch.size(), batch.clear(), kept.clear()) {
         int from = 0;
@@ -91,18 +78,17 @@ final class Retraction {
           countUndone(file, columns, batch, row, commit.undone);
         }
         kept.addRange(batch, from, batch.size());
-        if (kept.size() > 0) {
-          writer.write(kept);
+        series.write(kept);
+      }
+      for (OpenEnd end : ends) {
+        if (!retracted.contains(end.input())) {
+          int droppedBefore = -Arrays.binarySearch(dropped, end.row()) - 1;
+          series.track(end, end.row() - droppedBefore);
         }
       }
-      if (key != null) {
-        commit.added.add(
-            new DataFile(
-                key, writer.rows(), writer.finish(), dataset.schemaVersion(), file.sortedBy()));
-      }
+      commit.add(series.finish());
     }
     commit.removed.add(file.key());
-    return key;
   }
 
   private static void countUndone(

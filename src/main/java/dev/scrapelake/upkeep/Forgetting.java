@@ -9,6 +9,7 @@ import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.parquet.DataFileReader;
 import dev.scrapelake.parquet.Footer;
+import dev.scrapelake.rewrite.OpenEnds;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.schema.Field;
 import dev.scrapelake.schema.Type;

@@ -10,6 +10,7 @@ import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.OpenEnd;
 import dev.scrapelake.dataset.Run;
 import dev.scrapelake.dataset.ThinPartitions;
+import dev.scrapelake.rewrite.FileSeries;
 import dev.scrapelake.schema.Type;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,9 +19,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rows and rejects on their way into as few files as their folders allow. They wait in memory up to
@@ -74,7 +72,11 @@ final class NewFiles implements Closeable {
             folder -> {
               Type.Struct columns =
                   folder.startsWith(DataFile.REJECTS) ? Reject.COLUMNS : dataColumns;
-              try (Series series = new Series(run, folder, columns, schemaVersion)) {
+              FileSeries.Form form = new FileSeries.Form(columns, schemaVersion, null, targetBytes);
+              try (FileSeries series = new FileSeries(run, folder, form)) {
+                requireNonNull(folders.get(folder))
+                    .ends
+                    .forEach(end -> series.track(end, end.row()));
                 gathered.read(folder, new StructColumn(columns), series::write);
                 return series.finish();
               }
@@ -86,60 +88,5 @@ final class NewFiles implements Closeable {
   @Override
   public void close() throws IOException {
     gathered.close();
-  }
-
-  /** One folder's files, each begun when the one before is full. */
-  private final class Series implements Closeable {
-    private final Run run;
-    private final String folder;
-    private final Type.Struct columns;
-    private final int schemaVersion;
-    private final NavigableMap<Long, DataFile> byFirstRow = new TreeMap<>();
-    private long rows;
-    private @Nullable StagedFile open;
-
-    Series(Run run, String folder, Type.Struct columns, int schemaVersion) {
-      this.run = run;
-      this.folder = folder;
-      this.columns = columns;
-      this.schemaVersion = schemaVersion;
-    }
-
-    void write(StructColumn batch) throws IOException {
-      if (open == null) {
-        open = new StagedFile(run, folder, columns);
-      }
-      open.write(batch);
-      if (open.size() >= targetBytes) {
-        endFile();
-      }
-    }
-
-    private void endFile() throws IOException {
-      if (open != null) {
-        DataFile file = open.finish(schemaVersion);
-        open = null;
-        byFirstRow.put(rows, file);
-        rows += file.rows();
-      }
-    }
-
-    Commit finish() throws IOException {
-      endFile();
-      Commit commit = new Commit();
-      commit.added.addAll(byFirstRow.values());
-      for (OpenEnd end : requireNonNull(folders.get(folder)).ends) {
-        Map.Entry<Long, DataFile> file = requireNonNull(byFirstRow.floorEntry(end.row()));
-        commit.openEnds.add(end.movedTo(file.getValue().key(), end.row() - file.getKey()));
-      }
-      return commit;
-    }
-
-    @Override
-    public void close() throws IOException {
-      if (open != null) {
-        open.close();
-      }
-    }
   }
 }

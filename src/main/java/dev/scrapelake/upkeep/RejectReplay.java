@@ -13,6 +13,7 @@ import dev.scrapelake.dataset.Partitioner;
 import dev.scrapelake.normalize.Normalizer;
 import dev.scrapelake.parquet.DataFileReader;
 import dev.scrapelake.parquet.RejectFiles;
+import dev.scrapelake.rewrite.OpenEnds;
 import dev.scrapelake.store.StoredFile;
 import dev.scrapelake.upkeep.Replay.Rules;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.scrapelake.upkeep;
 
-import dev.scrapelake.UserError;
 import dev.scrapelake.batch.Reject;
 import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.DataFile;
@@ -48,11 +47,6 @@ public final class Replay {
     Normalizer normalizer() {
       return new Normalizer(schema, options, partitioning.folderColumns());
     }
-  }
-
-  /** Work that stages files and commits them, the last time with {@link Commit#last}. */
-  interface Writing {
-    void in(Run run) throws IOException;
   }
 
   private Replay(Dataset dataset, Rules rules, boolean dryRun) {
@@ -109,19 +103,8 @@ public final class Replay {
     return Attempts.make(dataset, replay::run);
   }
 
-  /** After a failure the run is ended if the store allows; if not, the next run cleans up. */
-  static void write(Dataset dataset, Writing writing) throws IOException {
-    Run run = dataset.start("replay-" + UUID.randomUUID(), Run.UPKEEP);
-    try {
-      writing.in(run);
-    } catch (IOException | RuntimeException e) {
-      try {
-        run.end();
-      } catch (IOException | UserError another) {
-        e.addSuppressed(another);
-      }
-      throw e;
-    }
+  static void write(Dataset dataset, Runs.Writing writing) throws IOException {
+    Runs.carryOut(dataset, dataset.start("replay-" + UUID.randomUUID(), Run.UPKEEP), writing);
   }
 
   static void requireRows(Dataset dataset, DataFile file, long rows) throws IOException {

@@ -10,6 +10,8 @@ import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.dataset.FileRows;
 import dev.scrapelake.dataset.Run;
 import dev.scrapelake.normalize.Normalizer;
+import dev.scrapelake.rewrite.FileSeries;
+import dev.scrapelake.rewrite.OpenEnds;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.store.StoredFile;
 import dev.scrapelake.upkeep.Replay.Rules;
@@ -62,7 +64,7 @@ final class RescuedReplay {
     }
     Set<String> cold =
         dataset.store().list(DataFile.DATA).stream()
-            .filter(file -> Tier.of(file) != Tier.STANDARD)
+            .filter(file -> Tier.isCold(file) && dataset.state().file(file.key()) != null)
             .map(StoredFile::key)
             .collect(Collectors.toSet());
     OpenEnds openEnds = new OpenEnds(dataset.state());
@@ -152,16 +154,16 @@ final class RescuedReplay {
     StructColumn before = new StructColumn(schema.columns());
     Rows after = new Rows(schema.columns());
     int[] fileIndexes = rules.partitioning().fileIndexes(schema);
+    FileSeries.Form form =
+        new FileSeries.Form(
+            rules.partitioning().fileColumns(schema), rules.version(), null, FileSeries.ONE_FILE);
     Commit commit = new Commit();
     Unrescued unrescued = new Unrescued(schema, dataset.state().totals(), commit.undone);
     long changed = 0;
     for (DataFile file : files) {
       long rows = 0;
       try (FileRows reader = new FileRows(dataset, file, schema);
-          StagedFile staged =
-              run == null
-                  ? null
-                  : new StagedFile(run, file.folder(), rules.partitioning().fileColumns(schema))) {
+          FileSeries staged = run == null ? null : new FileSeries(run, file.folder(), form)) {
         for (; reader.next(before); before.clear(), after.clear()) {
           if (normalizer.refill(before, after)) {
             changed += unrescued.count(before, after.batch());
@@ -173,12 +175,9 @@ final class RescuedReplay {
         }
         Replay.requireRows(dataset, file, rows);
         if (staged != null) {
-          DataFile added = staged.finish(rules.version());
-          commit.added.add(added);
+          openEnds.in(file).forEach(end -> staged.track(end, end.row()));
+          commit.add(staged.finish());
           commit.removed.add(file.key());
-          openEnds
-              .in(file)
-              .forEach(end -> commit.openEnds.add(end.movedTo(added.key(), end.row())));
         }
       }
     }

@@ -6,15 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** How many files to work on at once, so that their row groups fit the memory. */
-final class Threads {
+public final class Threads {
   /** A row group being read, one being written, and the batches between them. */
   private static final long BYTES_EACH = 4 * DataFileWriter.ROW_GROUP_BYTES;
 
   private Threads() {}
 
   static int forPages(Store store) {
-    long fitting = Runtime.getRuntime().maxMemory() / BYTES_EACH;
-    return (int) Math.max(1, Math.min(store.concurrency(), fitting));
+    return fitting(BYTES_EACH, store.concurrency());
+  }
+
+  /** As many as the heap has room for, but at least one. */
+  public static int fitting(long bytesEach, int most) {
+    return (int) Math.max(1, Math.min(most, Runtime.getRuntime().maxMemory() / bytesEach));
   }
 
   /** Deals items out to lanes, for work in which each thread needs a normalizer of its own. */

@@ -40,8 +40,14 @@ public enum Tier {
         .orElse(null);
   }
 
+  /** Whether reading a file, or deleting it early, may cost more than in Standard. */
+  public static boolean isCold(StoredFile file) {
+    return !List.of(StoredFile.STANDARD, "REDUCED_REDUNDANCY", "EXPRESS_ONEZONE")
+        .contains(file.storageClass());
+  }
+
   /** Whether a file must be restored before it can be read. */
-  static boolean isArchived(StoredFile file) {
+  public static boolean isArchived(StoredFile file) {
     return of(file) == DEEP_ARCHIVE || file.storageClass().equals("GLACIER");
   }
 

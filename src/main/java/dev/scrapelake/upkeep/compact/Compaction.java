@@ -11,6 +11,8 @@ import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.dataset.Run;
 import dev.scrapelake.parquet.UnreadableFile;
 import dev.scrapelake.schema.FeedSchema;
+import dev.scrapelake.upkeep.Runs;
+import dev.scrapelake.upkeep.Threads;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ public final class Compaction {
   private static final long SPILLING_BYTES = 400 << 20;
 
   private final Dataset original;
+  private final Dataset target;
   private final Plan.Orders orders;
   private final Run run;
   private final Rewriter.Setup setup;
@@ -51,6 +54,7 @@ public final class Compaction {
    */
   public Compaction(Dataset original, Dataset target, Plan.Orders orders, String runId) {
     this.original = original;
+    this.target = target;
     this.orders = orders;
     run = target.run(runId);
     FeedSchema schema = original.schema(orders.schemaVersion());
@@ -112,23 +116,11 @@ public final class Compaction {
 
   /** Performs the tasks and finishes, on as many threads as cores and memory allow. */
   public void runHere(List<Task> tasks) throws IOException {
-    Runtime runtime = Runtime.getRuntime();
     boolean spills = orders.sortBy() != null || orders.copyBy() != null;
-    long affordable = runtime.maxMemory() / (spills ? SPILLING_BYTES : MERGING_BYTES);
-    int threads = (int) Math.max(1, Math.min(runtime.availableProcessors(), affordable));
-    List<Outcome> outcomes;
-    try {
-      outcomes = Parallel.map(tasks, threads, this::perform);
-    } catch (IOException | UserError e) {
-      try {
-        run.end();
-      } catch (IOException | UserError again) {
-        // The next compaction discards what this one staged.
-        e.addSuppressed(again);
-      }
-      throw e;
-    }
-    finish(outcomes);
+    int threads =
+        Threads.fitting(
+            spills ? SPILLING_BYTES : MERGING_BYTES, Runtime.getRuntime().availableProcessors());
+    Runs.carryOut(target, run, unused -> finish(Parallel.map(tasks, threads, this::perform)));
   }
 
   /** Thread-safe, and safe to repeat: a task whose files were replaced meanwhile does nothing. */

@@ -3,6 +3,7 @@ package dev.scrapelake.upkeep.compact;
 import dev.scrapelake.batch.LongColumn;
 import dev.scrapelake.batch.StructColumn;
 import dev.scrapelake.dataset.ThinPartitions.Sink;
+import dev.scrapelake.rewrite.TemporaryFile;
 import dev.scrapelake.schema.Type;
 import java.io.Closeable;
 import java.io.IOException;

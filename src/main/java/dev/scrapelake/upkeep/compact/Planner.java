@@ -4,10 +4,11 @@ import dev.scrapelake.UserError;
 import dev.scrapelake.dataset.Commit;
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.Dataset;
-import dev.scrapelake.dataset.OpenEnd;
 import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.rewrite.OpenEnds;
 import dev.scrapelake.schema.FolderNames;
 import dev.scrapelake.store.StoredFile;
+import dev.scrapelake.upkeep.Tier;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +25,6 @@ import org.jspecify.annotations.Nullable;
  * one small file in a folder, so a second plan is empty.
  */
 public final class Planner {
-  /** The colder classes bill for reading a file, and for deleting it early. */
-  private static final Set<String> WARM_CLASSES =
-      Set.of(StoredFile.STANDARD, "REDUCED_REDUNDANCY", "EXPRESS_ONEZONE");
-
   private final Dataset dataset;
   private final Request request;
   private final @Nullable String sortBy;
@@ -105,9 +101,9 @@ public final class Planner {
               + (stored == null ? " is missing" : " has changed its size"));
       return false;
     }
-    boolean warm = WARM_CLASSES.contains(stored.storageClass());
-    coldFiles += warm ? 0 : 1;
-    return warm;
+    boolean cold = Tier.isCold(stored);
+    coldFiles += cold ? 1 : 0;
+    return !cold;
   }
 
   /** Folders that differ in a level of the copy cannot feed the same folder of it. */
@@ -137,17 +133,15 @@ public final class Planner {
 
   private Plan plan(
       Map<String, List<DataFile>> groups, Commit closing, @Nullable List<String> copyBy) {
-    Map<@Nullable String, List<OpenEnd>> endsByFile = new HashMap<>();
-    for (OpenEnd end : dataset.state().openEnds()) {
-      endsByFile.computeIfAbsent(end.file(), unused -> new ArrayList<>()).add(end);
-    }
+    OpenEnds openEnds = new OpenEnds(dataset.state());
     List<Task> tasks = new ArrayList<>();
     groups.forEach(
-        (name, files) -> {
-          List<OpenEnd> ends = new ArrayList<>();
-          files.forEach(file -> ends.addAll(endsByFile.getOrDefault(file.key(), List.of())));
-          tasks.add(new Task(name, files, ends));
-        });
+        (name, files) ->
+            tasks.add(
+                new Task(
+                    name,
+                    files,
+                    files.stream().flatMap(file -> openEnds.in(file).stream()).toList())));
     tasks.sort(Comparator.comparingLong(Task::bytes).reversed());
     Plan.Orders orders =
         new Plan.Orders(

@@ -8,12 +8,12 @@ import dev.scrapelake.batch.StructColumn;
 import dev.scrapelake.dataset.Commit;
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.Dataset;
-import dev.scrapelake.dataset.OpenEnd;
 import dev.scrapelake.dataset.Partitioner;
 import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.dataset.Run;
 import dev.scrapelake.dataset.ThinPartitions;
 import dev.scrapelake.dataset.ThinPartitions.Sink;
+import dev.scrapelake.rewrite.FileSeries;
 import dev.scrapelake.schema.FeedSchema;
 import dev.scrapelake.schema.FolderNames;
 import java.io.IOException;
@@ -53,7 +53,6 @@ final class Rewriter {
   private final RowShape written;
   private final @Nullable SortOrder order;
   private final Commit commit = new Commit();
-  private @Nullable CheckedFile file;
 
   Rewriter(Setup setup, Task task) {
     this.setup = setup;
@@ -67,16 +66,10 @@ final class Rewriter {
     RowShape read = task.holdsRejects() ? RowShape.REJECTS : setup.read();
     TaskInput input = new TaskInput(setup.original(), read, task);
     Partitioning copyBy = setup.copyBy();
-    try {
-      if (copyBy == null || task.holdsRejects()) {
-        writeFolder(task.name(), input::readInto);
-      } else {
-        repartition(input, new Partitioner(setup.schema(), copyBy));
-      }
-    } finally {
-      if (file != null) {
-        file.close();
-      }
+    if (copyBy == null || task.holdsRejects()) {
+      writeFolder(task.name(), input::readInto);
+    } else {
+      repartition(input, new Partitioner(setup.schema(), copyBy));
     }
     if (commit.added.stream().mapToLong(DataFile::rows).sum() != task.rows()
         || commit.openEnds.size() != task.openEnds().size()) {
@@ -123,44 +116,30 @@ final class Rewriter {
   }
 
   private void writeFolder(String folder, Source source) throws IOException {
-    Sink sink = batch -> write(folder, batch);
-    if (order == null) {
-      source.readInto(sink);
-    } else {
-      try (ExternalSort sort = new ExternalSort(written.moving(), order, BUFFER_BYTES)) {
-        source.readInto(sort::add);
-        sort.finish(sink);
+    String sortedBy = order == null ? null : order.toString();
+    FileSeries.Form form =
+        new FileSeries.Form(written.inFiles(), setup.schemaVersion(), sortedBy, setup.targetSize());
+    try (FileSeries files = new FileSeries(setup.run(), folder, form)) {
+      Sink sink = batch -> write(files, batch);
+      if (order == null) {
+        source.readInto(sink);
+      } else {
+        try (ExternalSort sort = new ExternalSort(written.moving(), order, BUFFER_BYTES)) {
+          source.readInto(sort::add);
+          sort.finish(sink);
+        }
       }
+      commit.add(files.finish());
     }
-    endFile();
   }
 
-  private void write(String folder, StructColumn batch) throws IOException {
-    if (file == null) {
-      file = new CheckedFile(setup.run().newKey(folder), written.inFiles());
-    }
+  private void write(FileSeries files, StructColumn batch) throws IOException {
     LongColumn marks = RowShape.marks(batch);
     for (int row = 0; !task.openEnds().isEmpty() && row < batch.size(); row++) {
       if (marks.get(row) > 0) {
-        OpenEnd end = task.openEnds().get((int) marks.get(row) - 1);
-        commit.openEnds.add(end.movedTo(file.key, file.rows() + row));
+        files.track(task.openEnds().get((int) marks.get(row) - 1), files.rows() + row);
       }
     }
-    file.write(batch.select(written.fileIndexes()));
-    if (file.isFull(setup.targetSize())) {
-      endFile();
-    }
-  }
-
-  private void endFile() throws IOException {
-    if (file != null) {
-      try (CheckedFile ended = file) {
-        file = null;
-        long size = ended.stage(setup.run());
-        String sortedBy = order == null ? null : order.toString();
-        commit.added.add(
-            new DataFile(ended.key, ended.rows(), size, setup.schemaVersion(), sortedBy));
-      }
-    }
+    files.write(batch.select(written.fileIndexes()));
   }
 }

@@ -1,4 +1,4 @@
-package dev.scrapelake.upkeep.compact;
+package dev.scrapelake.rewrite;
 
 import dev.scrapelake.batch.StructColumn;
 import dev.scrapelake.dataset.Run;

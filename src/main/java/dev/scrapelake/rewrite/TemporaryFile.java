@@ -1,4 +1,4 @@
-package dev.scrapelake.upkeep.compact;
+package dev.scrapelake.rewrite;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -16,19 +16,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Bytes on the local disk, which go when this is closed or the process is killed. */
-final class TemporaryFile extends OutputStream {
+public final class TemporaryFile extends OutputStream {
   /** The JDK moves each transfer through a native buffer of its size, and keeps that. */
   private static final int TRANSFER_BYTES = 1 << 20;
 
   private final FileChannel channel;
   private long size;
 
-  TemporaryFile() throws IOException {
-    Path path = Files.createTempFile("scrapelake-", ".compact");
+  public TemporaryFile() throws IOException {
+    Path path = Files.createTempFile("scrapelake-", ".rewrite");
     channel = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
   }
 
-  long size() {
+  public long size() {
     return size;
   }
 
@@ -56,7 +56,7 @@ final class TemporaryFile extends OutputStream {
     size += length;
   }
 
-  byte[] read(long from, long to) throws IOException {
+  public byte[] read(long from, long to) throws IOException {
     byte[] bytes = new byte[Math.toIntExact(to - from)];
     for (int done = 0; done < bytes.length; ) {
       int count = Math.min(TRANSFER_BYTES, bytes.length - done);

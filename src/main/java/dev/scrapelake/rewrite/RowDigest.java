@@ -1,4 +1,4 @@
-package dev.scrapelake.upkeep.compact;
+package dev.scrapelake.rewrite;
 
 import dev.scrapelake.batch.BytesColumn;
 import dev.scrapelake.batch.Column;

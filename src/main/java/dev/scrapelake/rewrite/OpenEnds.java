@@ -1,4 +1,4 @@
-package dev.scrapelake.upkeep;
+package dev.scrapelake.rewrite;
 
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.LogState;
@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 
 /** The open ends of a dataset at one moment, by the file that holds their row. */
-final class OpenEnds {
+public final class OpenEnds {
   private final Map<String, List<OpenEnd>> byFile = new HashMap<>();
 
-  OpenEnds(LogState state) {
+  public OpenEnds(LogState state) {
     for (OpenEnd end : state.openEnds()) {
       if (end.file() != null) {
         byFile.computeIfAbsent(end.file(), unused -> new ArrayList<>()).add(end);
@@ -20,7 +20,7 @@ final class OpenEnds {
     }
   }
 
-  List<OpenEnd> in(DataFile file) {
+  public List<OpenEnd> in(DataFile file) {
     return byFile.getOrDefault(file.key(), List.of());
   }
 }

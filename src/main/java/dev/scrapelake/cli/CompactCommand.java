@@ -22,6 +22,9 @@ import picocli.CommandLine.Parameters;
     description = "Merge each partition's small files. Safe beside a running ingest, and to kill.",
     sortOptions = false)
 final class CompactCommand extends Subcommand {
+  /** Less is a number that lacks its unit, and would cut a sorted dataset into crumbs. */
+  private static final long SMALLEST_TARGET = 10 << 10;
+
   @Parameters(paramLabel = "DATASET", description = "A folder, or s3://BUCKET/PREFIX.")
   String location;
 
@@ -68,6 +71,9 @@ final class CompactCommand extends Subcommand {
   @Override
   int run() throws Exception {
     long size = Quantities.bytes("--target-size", targetSize);
+    if (size < SMALLEST_TARGET) {
+      throw new WrongCall("--target-size must be 10KB or more. Give it a unit, as in 256MB.");
+    }
     checkCopyFlags();
     try (Dataset original = storage.open(location);
         Dataset copy = to == null ? null : Dataset.openOrNew(storage.store(to))) {
@@ -76,13 +82,14 @@ final class CompactCommand extends Subcommand {
               ? original.partitioning()
               : Partitioning.parse(partitionBy).matching(original.schema());
       Request request = new Request(size, sortBy, partitions, copy == null ? null : levels);
-      Report report =
-          carryOut(Planner.plan(original, request), original, copy == null ? original : copy);
+      Plan plan = Planner.plan(original, request);
+      Report report = carryOut(plan, original, copy == null ? original : copy);
       if (report != null && json) {
         printJson(report);
       } else if (report != null) {
-        print(report);
+        print(report, plan);
       }
+      Compaction.complain(plan.orders().problems(), original);
     }
     return DONE;
   }
@@ -121,11 +128,13 @@ final class CompactCommand extends Subcommand {
     return Report.done(plan, target, runId);
   }
 
-  private void print(Report report) {
+  private void print(Report report, Plan plan) {
     String read = files(report.filesRead(), report.bytesRead());
     String rows = Figures.count(report.rows(), "row");
-    if (report.partitions().isEmpty()) {
-      out().println(to == null ? "Nothing to compact." : "No rows to copy.");
+    if (report.partitions().isEmpty() && to != null) {
+      out().println(plan.tasks().isEmpty() ? "No rows to copy." : "The copy is complete already.");
+    } else if (report.partitions().isEmpty()) {
+      out().println("Nothing to compact.");
     } else if (report.filesWritten() == null || report.bytesWritten() == null) {
       for (Report.Partition partition : report.partitions()) {
         out().println(partition.folder() + ": " + files(partition.files(), partition.bytes()));

@@ -4,6 +4,7 @@ import dev.scrapelake.UserError;
 import dev.scrapelake.dataset.Conflict;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.dataset.Fenced;
+import dev.scrapelake.parquet.UnreadableFile;
 import dev.scrapelake.store.Locations;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -24,6 +25,9 @@ final class Attempts {
       long sequence = dataset.state().sequence();
       try {
         return work.run();
+      } catch (UnreadableFile e) {
+        throw new UserError(
+            e.getMessage() + ". Run: scrapelake verify --deep " + dataset.store().uri(""), e);
       } catch (Conflict | NoSuchFileException e) {
         dataset.refresh();
         if (!(e instanceof Fenced) && made < MOST && dataset.state().sequence() > sequence) {

@@ -38,7 +38,7 @@ public final class Replay {
    *
    * @param rows in which a value left {@code _rescued} or filled a column
    * @param files that hold those rows
-   * @param coldFiles were left alone, as they are not in the Standard storage class
+   * @param coldFiles were left alone, for their storage class
    */
   public record Refills(long rows, long files, long coldFiles) {}
 

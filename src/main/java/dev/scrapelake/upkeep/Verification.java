@@ -189,7 +189,10 @@ public final class Verification {
         files.size(),
         rows.written,
         rows.rejected,
-        listed.values().stream().filter(Tier::isArchived).count(),
+        files.stream()
+            .map(file -> listed.get(file.key()))
+            .filter(file -> file != null && Tier.isArchived(file))
+            .count(),
         problems,
         forgotten,
         notes);

@@ -119,6 +119,27 @@ class ReplayITCase {
   }
 
   @Test
+  void aCopyMadeBeforeValuesWereFilledInIsNotTakenForComplete() {
+    Path copy = folder.resolve("copy");
+    Cli.succeed("replay", lake, "--schema", schema);
+    Cli.succeed("compact", lake, "--to", copy);
+    Cli.succeed("replay", lake, "--rescued");
+
+    assertThat(Cli.run("compact", lake, "--to", copy).err()).contains("it is not this copy");
+  }
+
+  @Test
+  void aDamagedFileIsNamedWithTheWayOut() throws IOException {
+    Path damaged = lake.resolve(Shop.fileIn(lake, "rejects"));
+    Files.write(damaged, new byte[(int) Files.size(damaged)]);
+
+    Cli result = Cli.run("replay", lake, "--schema", schema);
+
+    assertThat(result.err()).contains(damaged + " is damaged", "verify --deep").hasLineCount(1);
+    assertThat(Shop.state(lake).totals().written).isEqualTo(42);
+  }
+
+  @Test
   void nothingIsWrittenWhenNothingChanges() throws IOException {
     Set<StoredFile> before = Shop.listing(lake);
     Cli.succeed("replay", lake, "--rescued");

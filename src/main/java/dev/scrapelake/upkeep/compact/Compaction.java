@@ -6,7 +6,6 @@ import dev.scrapelake.dataset.Commit;
 import dev.scrapelake.dataset.Conflict;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.dataset.Fenced;
-import dev.scrapelake.dataset.LogState;
 import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.dataset.Run;
 import dev.scrapelake.parquet.UnreadableFile;
@@ -74,33 +73,16 @@ public final class Compaction {
   }
 
   /**
-   * Whether a plan would change its target. A copy that is complete already would not.
+   * Whether a plan would change its target. One with no tasks does if a killed run has left staged
+   * files. A copy that is complete already does not.
    *
-   * @throws UserError if the target of a copy holds something else, or files had to be left out of
-   *     a plan that has no tasks
+   * @throws UserError if the target of a copy holds something else
    */
-  public static boolean hasWork(Plan plan, Dataset target) {
+  public static boolean hasWork(Plan plan, Dataset target) throws IOException {
     List<String> copyBy = plan.orders().copyBy();
-    if (copyBy == null) {
-      if (plan.tasks().isEmpty()) {
-        complain(plan.orders().problems(), target);
-      }
-      return !plan.tasks().isEmpty();
-    }
-    LogState state = target.state();
-    if (state.files().isEmpty() && state.inputs().isEmpty()) {
-      return true;
-    }
-    Commit closing = plan.orders().closing();
-    if (target.partitioning().levels().equals(copyBy)
-        && state.inputs().equals(closing.inputs)
-        && state.totals().written == closing.tally.written
-        && state.totals().rejected == closing.tally.rejected) {
-      return false;
-    }
-    throw new UserError(
-        target.store().uri("")
-            + " holds a dataset already, and it is not this copy. Give --to a new location.");
+    return copyBy == null
+        ? !plan.tasks().isEmpty() || Runs.hasLeftovers(target)
+        : !CopyTarget.isComplete(target, plan.orders().closing(), new Partitioning(copyBy));
   }
 
   /**
@@ -109,7 +91,8 @@ public final class Compaction {
   public static String start(Plan plan, Dataset original, Dataset target) throws IOException {
     Plan.Orders orders = plan.orders();
     if (orders.copyBy() != null) {
-      target.define(original.schema(orders.schemaVersion()), new Partitioning(orders.copyBy()));
+      CopyTarget.define(
+          target, original, orders.schemaVersion(), new Partitioning(orders.copyBy()));
     }
     return target.start(UUID.randomUUID().toString(), Run.UPKEEP).id();
   }
@@ -126,7 +109,7 @@ public final class Compaction {
   /** Thread-safe, and safe to repeat: a task whose files were replaced meanwhile does nothing. */
   public Outcome perform(Task task) throws IOException {
     if (orders.copyBy() != null) {
-      return new Outcome(new Rewriter(setup, task).run(), null);
+      return new Outcome(copy(task), null);
     }
     try {
       Commit commit = new Rewriter(setup, task).run();
@@ -144,6 +127,24 @@ public final class Compaction {
       }
     }
     return new Outcome(new Commit(), null);
+  }
+
+  private Commit copy(Task task) throws IOException {
+    try {
+      return new Rewriter(setup, task).run();
+    } catch (UnreadableFile e) {
+      throw Planner.cannotCopy(String.valueOf(e.getMessage()), original);
+    } catch (NoSuchFileException e) {
+      original.refresh();
+      if (task.files().stream().anyMatch(file -> original.state().file(file.key()) == null)) {
+        throw new UserError(
+            "Another command replaced files of "
+                + original.store().uri("")
+                + " while they were being copied. Let it end, and run this one again.",
+            e);
+      }
+      throw e;
+    }
   }
 
   /**
@@ -166,12 +167,13 @@ public final class Compaction {
     complain(problems, original);
   }
 
-  private static void complain(List<String> problems, Dataset dataset) {
+  /** Throws a {@link UserError} that names the first of the files to be left as they are. */
+  public static void complain(List<String> problems, Dataset dataset) {
     if (!problems.isEmpty()) {
       throw new UserError(
           problems.get(0)
               + (problems.size() > 1 ? " (and " + (problems.size() - 1) + " more like it)" : "")
-              + ". Whatever else could be compacted is done. Run: scrapelake verify --deep "
+              + ". That does not stop other files from being compacted. Run: scrapelake verify --deep "
               + dataset.store().uri(""));
     }
   }

@@ -96,9 +96,7 @@ public final class Planner {
 
   private boolean isAtHand(DataFile file, @Nullable StoredFile stored) {
     if (stored == null || stored.size() != file.size()) {
-      problems.add(
-          dataset.store().uri(file.key())
-              + (stored == null ? " is missing" : " has changed its size"));
+      problems.add(problemOf(file, stored));
       return false;
     }
     boolean cold = Tier.isCold(stored);
@@ -106,8 +104,42 @@ public final class Planner {
     return !cold;
   }
 
+  private String problemOf(DataFile file, @Nullable StoredFile stored) {
+    return dataset.store().uri(file.key())
+        + (stored == null ? " is missing" : " has changed its size");
+  }
+
+  /** A copy needs every file, so it is better refused now than hours later. */
+  private void requireAllReadable() throws IOException {
+    List<DataFile> files = dataset.state().files();
+    Map<String, StoredFile> listed = list();
+    dataset.refresh();
+    for (DataFile file : files) {
+      StoredFile stored = listed.get(file.key());
+      if (dataset.state().file(file.key()) == null) {
+        continue;
+      } else if (stored == null || stored.size() != file.size()) {
+        throw cannotCopy(problemOf(file, stored), dataset);
+      } else if (Tier.isArchived(stored)) {
+        throw new UserError(
+            dataset.store().uri(file.key())
+                + " is archived in "
+                + stored.storageClass()
+                + ", and a copy needs every file. Move the archived files back to a class that can be read.");
+      }
+    }
+  }
+
+  static UserError cannotCopy(String problem, Dataset dataset) {
+    return new UserError(
+        problem
+            + ", and a copy needs every file. Run: scrapelake verify --deep "
+            + dataset.store().uri(""));
+  }
+
   /** Folders that differ in a level of the copy cannot feed the same folder of it. */
-  private Plan copy(Partitioning copyBy) {
+  private Plan copy(Partitioning copyBy) throws IOException {
+    requireAllReadable();
     Map<String, List<DataFile>> groups = new TreeMap<>();
     for (DataFile file : dataset.state().files()) {
       String name = file.holdsRejects() ? file.folder() : sharedLevels(file.folder(), copyBy);

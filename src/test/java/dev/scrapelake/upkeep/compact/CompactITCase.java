@@ -42,7 +42,7 @@ class CompactITCase {
 
   private static void assertNothingLeftToDo(Path lake, Object... arguments) throws IOException {
     long sequence = Shop.open(lake).state().sequence();
-    assertThat(Cli.succeed(arguments).out()).containsPattern("Nothing to compact|No rows to copy");
+    assertThat(Cli.succeed(arguments).out()).containsPattern("Nothing to compact|complete already");
     assertThat(Shop.open(lake).state().sequence()).isEqualTo(sequence);
   }
 
@@ -176,6 +176,25 @@ class CompactITCase {
   }
 
   @Test
+  void aCopyAcceptsTheSchemaFilesThatTheOriginalDoes() throws IOException {
+    Path lake = lake(1, 10);
+    FeedSchema first = Shop.SCHEMA.withTextFields(List.of("shop"));
+    FeedSchema wider =
+        Shop.schema(Shop.FIELDS + ", {\"name\": \"note\", \"type\": [\"null\", \"string\"]}");
+    Dataset original = Shop.open(lake);
+    original.define(first, Partitioning.DEFAULT, List.of("shop"));
+    original.define(original.withSetColumns(wider), Partitioning.DEFAULT);
+    Partitioning byShop = Partitioning.parse("shop");
+
+    Cli.succeed("compact", lake, "--to", folder.resolve("copy"), "--partition-by", byShop);
+
+    Dataset copy = Shop.open(folder.resolve("copy"));
+    assertThat(copy.versionFor(copy.withSetColumns(Shop.SCHEMA), byShop)).isEqualTo(1);
+    assertThat(copy.versionFor(copy.withSetColumns(wider), byShop)).isEqualTo(2);
+    assertThat(dataFiles(folder.resolve("copy"))).allMatch(file -> file.schema() == 2);
+  }
+
+  @Test
   void aValueThatNoFolderCanHoldStopsACopy() throws IOException {
     Path lake = folder.resolve("lake");
     Path feed =
@@ -189,6 +208,8 @@ class CompactITCase {
 
     assertThat(result.err()).contains("\"source\": some of its values are empty");
     assertThat(folder.resolve("c/data")).doesNotExist();
+    assertThat(Cli.run("compact", lake, "--to", folder.resolve("c"), "--partition-by", "id").err())
+        .contains("empty dataset partitioned by source", "Delete it");
   }
 
   @Test
@@ -212,6 +233,13 @@ class CompactITCase {
     Path lake = lake(3, 100);
     DataFile missing = dataFiles(lake).get(0);
     Files.delete(lake.resolve(missing.key()));
+
+    Cli plan = Cli.run("compact", lake, "--dry-run");
+    assertThat(plan.out()).contains("Would rewrite");
+    assertThat(plan.err()).contains(missing.key() + " is missing");
+    assertThat(Cli.run("compact", lake, "--to", folder.resolve("copy")).err())
+        .contains(missing.key() + " is missing, and a copy needs every file");
+    assertThat(folder.resolve("copy")).doesNotExist();
 
     Cli result = Cli.run("compact", lake);
 
@@ -254,7 +282,8 @@ class CompactITCase {
         "--partition-by source | 2 | Add --to NEW",
         "--to LAKE/copy | 2 | outside the dataset",
         "--to LAKE2 --partition-by price | 1 | Cannot partition by \"price\"",
-        "--target-size big | 2 | 256MB"
+        "--target-size big | 2 | 256MB",
+        "--target-size 256 --sort-by id | 2 | Give it a unit"
       })
   void aMistakeGetsOneLine(String flags, int status, String message) throws IOException {
     Path lake = lake(2, 10);

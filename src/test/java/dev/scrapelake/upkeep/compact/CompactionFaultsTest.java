@@ -165,6 +165,50 @@ class CompactionFaultsTest {
   }
 
   @Test
+  void aCompactionWithNothingToMergeRemovesWhatAKilledOneStaged() throws IOException {
+    Dataset dataset = Shop.open(folder);
+    Shop.fill(dataset, 1, 10);
+    Run killed = dataset.start("killed", Run.UPKEEP);
+    killed.stage(killed.newKey("data/scrape_date=2026-08-01")).close();
+
+    Shop.compact(dataset, dataset, MERGE);
+
+    assertThat(dataset.store().list("meta/staging")).isEmpty();
+    assertThat(Compaction.hasWork(Planner.plan(dataset, MERGE), dataset)).isFalse();
+  }
+
+  @Test
+  void aCopyWhoseFilesWereReplacedSaysSoAndCanBeRunAgain() throws IOException {
+    Dataset original = Shop.open(folder.resolve("original"));
+    Shop.fill(original, 2, 10);
+    Dataset copy = Shop.open(folder.resolve("copy"));
+    Request request = new Request(1 << 20, null, List.of(), Partitioning.DEFAULT);
+    Plan plan = Planner.plan(original, request);
+    Compaction copying =
+        new Compaction(original, copy, plan.orders(), Compaction.start(plan, original, copy));
+    Shop.compact(original, original, MERGE);
+
+    assertThatThrownBy(() -> copying.runHere(plan.tasks()))
+        .hasMessageContaining("Another command replaced files");
+    assertFinishedBy(original, copy, request, 3);
+  }
+
+  @Test
+  void aCopyThatWasTakenOverLeavesNothingStaged() throws IOException {
+    Dataset original = Shop.open(folder.resolve("original"));
+    Shop.fill(original, 2, 10);
+    Dataset copy = Shop.open(folder.resolve("copy"));
+    Request request = new Request(1 << 20, null, List.of(), Partitioning.DEFAULT);
+    Plan plan = Planner.plan(original, request);
+    Compaction earlier =
+        new Compaction(original, copy, plan.orders(), Compaction.start(plan, original, copy));
+    Shop.compact(original, Shop.open(folder.resolve("copy")), request);
+
+    assertThatThrownBy(() -> earlier.runHere(plan.tasks())).isInstanceOf(Fenced.class);
+    assertFinishedBy(original, copy, request, 3);
+  }
+
+  @Test
   void aLaterCompactionTakesOver() throws IOException {
     Dataset first = Shop.open(folder);
     Shop.fill(first, 2, 10);

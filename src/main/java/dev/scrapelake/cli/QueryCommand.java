@@ -10,22 +10,39 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Stack;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Run SQL, in DuckDB's dialect, over the views data and rejects.",
-    sortOptions = false)
+    sortOptions = false,
+    preprocessor = QueryCommand.LeadingComment.class)
 final class QueryCommand extends Subcommand {
   enum Output {
     TABLE,
     CSV,
     JSON,
     JSONL
+  }
+
+  /** SQL that begins with a line of comment, as in a saved file, would be taken for a flag. */
+  static final class LeadingComment implements IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> arguments, CommandSpec command, ArgSpec argument, Map<String, Object> facts) {
+      arguments.replaceAll(
+          text -> text.startsWith("--") && text.contains("\n") ? " " + text : text);
+      return false;
+    }
   }
 
   @Parameters(index = "0", paramLabel = "DATASET", description = "A folder, or s3://BUCKET/PREFIX.")

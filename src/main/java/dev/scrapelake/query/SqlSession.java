@@ -122,16 +122,21 @@ public final class SqlSession implements AutoCloseable {
 
   /** The user's statement as one that others can be built on. */
   private String select(String sql) {
-    // On lines of its own, so that a comment at its end hides nothing.
-    String query = "SELECT * FROM (\n" + sql.replaceFirst(";[\\s;]*(--[^\n']*\\s*)?$", "") + "\n)";
     String fault = syntaxFault(sql);
     if (fault != null) {
       throw new UserError("The SQL cannot be read: " + fault + ".");
-    } else if (syntaxFault(query) != null) {
-      throw new UserError(
-          "The SQL must be one statement that returns rows, such as SELECT, DESCRIBE or SUMMARIZE.");
     }
-    return query;
+    // Only the parser can tell a final semicolon from one in a comment or in quotes.
+    for (int end = sql.length(); end >= 0; end = sql.lastIndexOf(';', end - 1)) {
+      // On lines of its own, so that a comment at its end hides nothing.
+      String query = "SELECT * FROM (\n" + sql.substring(0, end) + "\n)";
+      if (sql.substring(end).matches("(?s)(?:[\\s;]|--[^\n]*+|/\\*.*?\\*/)*+")
+          && syntaxFault(query) == null) {
+        return query;
+      }
+    }
+    throw new UserError(
+        "The SQL must be one statement that returns rows, such as SELECT, DESCRIBE or SUMMARIZE.");
   }
 
   private @Nullable String syntaxFault(String sql) {

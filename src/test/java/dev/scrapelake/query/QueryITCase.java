@@ -151,6 +151,12 @@ class QueryITCase {
   }
 
   @Test
+  void sqlAsItIsSavedInAFileIsRead() throws IOException {
+    String sql = "-- Today's rows\nSELECT 'a; -- b' AS text; -- it's done; really\n/* the end */\n";
+    assertThat(csv(Samples.everyType(), sql)).containsExactly("text", "a; -- b");
+  }
+
+  @Test
   void anEmptyDatasetStillHasItsColumns() throws IOException {
     Path dataset = Samples.empty(folder, "year,month");
     assertThat(csv(dataset, "SELECT id, seller, month FROM data"))

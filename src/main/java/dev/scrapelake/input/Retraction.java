@@ -31,11 +31,13 @@ final class Retraction {
     Set<String> retracted = Set.copyOf(commit.retracted);
     OpenEnds openEnds = new OpenEnds(dataset.state());
     try {
-      for (DataFile file : dataset.state().files()) {
-        List<OpenEnd> inFile = openEnds.in(file);
-        if (inFile.stream().anyMatch(end -> retracted.contains(end.input()))) {
-          rewrite(dataset, run, file, inFile, retracted, commit);
+      for (String key : openEnds.filesOf(retracted)) {
+        DataFile file = dataset.state().file(key);
+        if (file == null) {
+          throw new IOException(
+              "Another command has just replaced " + dataset.store().uri(key) + ".");
         }
+        rewrite(dataset, run, file, openEnds.in(file), retracted, commit);
       }
       run.commit(commit);
     } catch (Fenced e) {

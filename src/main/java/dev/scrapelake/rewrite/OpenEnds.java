@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The open ends of a dataset at one moment, by the file that holds their row. */
 public final class OpenEnds {
@@ -18,6 +19,14 @@ public final class OpenEnds {
         byFile.computeIfAbsent(end.file(), unused -> new ArrayList<>()).add(end);
       }
     }
+  }
+
+  /** The keys of the files that hold the open ends of these inputs. */
+  public List<String> filesOf(Set<String> inputs) {
+    return byFile.entrySet().stream()
+        .filter(file -> file.getValue().stream().anyMatch(end -> inputs.contains(end.input())))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   public List<OpenEnd> in(DataFile file) {

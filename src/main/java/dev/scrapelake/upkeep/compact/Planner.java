@@ -111,14 +111,13 @@ public final class Planner {
 
   /** A copy needs every file, so it is better refused now than hours later. */
   private void requireAllReadable() throws IOException {
-    List<DataFile> files = dataset.state().files();
+    List<DataFile> files = new ArrayList<>(dataset.state().files());
     Map<String, StoredFile> listed = list();
     dataset.refresh();
+    files.removeIf(file -> dataset.state().file(file.key()) == null);
     for (DataFile file : files) {
       StoredFile stored = listed.get(file.key());
-      if (dataset.state().file(file.key()) == null) {
-        continue;
-      } else if (stored == null || stored.size() != file.size()) {
+      if (stored == null || stored.size() != file.size()) {
         throw cannotCopy(problemOf(file, stored), dataset);
       } else if (Tier.isArchived(stored)) {
         throw new UserError(

@@ -268,6 +268,24 @@ class CompactITCase {
     assertThat(result.out()).contains("Left 1 file in colder storage classes alone.");
     assertThat(s3.keys(bucket, "data/")).hasSize(3).contains(cold);
     Shop.assertHolds(s3.download(bucket, "", folder.resolve("download")), 30, 3);
+
+    for (String key : List.of(cold, "data/foreign.parquet")) {
+      s3.client()
+          .putObject(
+              request -> request.bucket(bucket).key(key).storageClass(StorageClass.DEEP_ARCHIVE),
+              RequestBody.fromFile(lake.resolve(cold)));
+    }
+    Cli copy =
+        Cli.run(
+            "compact",
+            "s3://" + bucket,
+            "--s3-endpoint",
+            s3.endpoint(),
+            "--to",
+            folder.resolve("copy"));
+    assertThat(copy.err()).contains(cold + " is archived", "a copy needs every file");
+    Cli check = Cli.run("verify", "s3://" + bucket, "--s3-endpoint", s3.endpoint(), "--json");
+    assertThat(check.json().get("archived").asInt()).isOne();
   }
 
   @ParameterizedTest

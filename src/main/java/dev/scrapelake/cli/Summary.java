@@ -84,7 +84,7 @@ record Summary(Tally tally, String dataset, Duration time) {
                     + column
                     + "\" saw several currencies ("
                     + String.join(", ", seen)
-                    + "). Give it a currencyField to keep them.");
+                    + "). To keep them, it must be a decimal with a currencyField.");
           }
         });
     lines.addAll(tally.notes);

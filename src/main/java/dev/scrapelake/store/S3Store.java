@@ -171,6 +171,19 @@ final class S3Store implements Store {
       }
       return free;
     }
+    try {
+      return putIfAbsent(key, content);
+    } catch (IOException e) {
+      // A server may refuse a taken key by closing the connection while the body is still being
+      // sent.
+      if (stat(key) == null) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private boolean putIfAbsent(String key, byte[] content) throws IOException {
     return bucket.call(
         key,
         () -> {

@@ -21,6 +21,22 @@ final class Checks {
     return PathUtils.sizeOfDirectory(dataset.resolve("data"));
   }
 
+  /**
+   * DuckDB loses the good row after a line that is cut off at a colon. That is let pass, up to one
+   * row for a hundred bad ones, and then only the count is checked.
+   */
+  static long peerData(Feed input, Path dataset) throws Exception {
+    long lost =
+        input.totals().rows()
+            - Long.parseLong(
+                DuckDbPeer.run("SELECT count(*) FROM " + Sql.data(dataset)).get(0).get(0));
+    if (lost <= 0 || lost > input.totals().rejected() / 100) {
+      return data(input, dataset);
+    }
+    System.err.println("The peer lost " + lost + " good rows beside damaged ones.");
+    return PathUtils.sizeOfDirectory(dataset.resolve("data"));
+  }
+
   static long dataAndRejects(Feed input, Path dataset) throws Exception {
     String files = Sql.text(dataset.resolve("rejects/**/*.parquet"));
     boolean any = !DuckDbPeer.run("FROM glob(" + files + ")").isEmpty();

@@ -79,7 +79,7 @@ record Line(String name, Shape shape, long largeRows, Setup setup) {
   }
 
   private static Check wroteData(Feed input, Arena arena) {
-    return printed -> Checks.data(input, arena.output());
+    return printed -> Checks.peerData(input, arena.output());
   }
 
   private static List<Contender> againstDuckDb(Feed input, Arena arena) {

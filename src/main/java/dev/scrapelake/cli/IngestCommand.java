@@ -2,10 +2,12 @@ package dev.scrapelake.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.scrapelake.UserError;
 import dev.scrapelake.batch.Tally;
 import dev.scrapelake.dataset.Dataset;
 import dev.scrapelake.dataset.Fenced;
 import dev.scrapelake.dataset.Partitioning;
+import dev.scrapelake.dataset.Run;
 import dev.scrapelake.infer.DryRun;
 import dev.scrapelake.input.InputStores;
 import dev.scrapelake.input.Sources;
@@ -135,6 +137,16 @@ final class IngestCommand extends Subcommand {
             onCluster() ? null : new EmbeddedCluster(parallelism, Main.ownsProcess());
         Dataset dataset = Dataset.openOrNew(storage.store(location))) {
       input.check(storage, follow);
+      if (dataset.state().inputs().isEmpty()
+          && dataset.state().runs().stream()
+              .map(RunRecord::inputs)
+              .distinct()
+              .toList()
+              .equals(List.of(Run.UPKEEP))) {
+        throw new UserError(
+            location
+                + " is a copy that compact --to has not finished. Run that command again first.");
+      }
       boolean inferred = schemaFile == null && !dataset.exists();
       FeedSchema schema = schema(dataset);
       Partitioning partitioning = partitioning(dataset, schema);

@@ -10,10 +10,12 @@ import dev.scrapelake.value.ValueReader;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the amounts that flags take. */
 final class Quantities {
@@ -57,10 +59,12 @@ final class Quantities {
   }
 
   static long bytes(String flag, String text) {
-    String plain = text.replaceFirst("(?i)i?b$", "");
-    long bytes =
-        scaled(flag, plain, "256MB", Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30))
-            .longValue();
+    Map<String, Long> units = new HashMap<>(Map.of("", 1L, "b", 1L));
+    Map.of("k", 1L << 10, "m", 1L << 20, "g", 1L << 30)
+        .forEach(
+            (prefix, size) ->
+                Stream.of("", "b", "ib").forEach(ending -> units.put(prefix + ending, size)));
+    long bytes = scaled(flag, text, "256MB", units).longValue();
     if (bytes < 1) {
       throw new WrongCall(flag + " must be above zero.");
     }

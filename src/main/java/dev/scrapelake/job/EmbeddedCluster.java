@@ -48,7 +48,7 @@ public final class EmbeddedCluster implements AutoCloseable {
   private final int parallelism;
   private final boolean endsWithProcess;
   private final Path folder;
-  private final CompletableFuture<MiniCluster> cluster;
+  private final CompletableFuture<PrivateMiniCluster> cluster;
   private final CompletableFuture<JobID> submitted = new CompletableFuture<>();
   private volatile boolean cancelled;
 
@@ -84,7 +84,7 @@ public final class EmbeddedCluster implements AutoCloseable {
             this::start, work -> new Thread(work, "scrapelake-start").start());
   }
 
-  private MiniCluster start() {
+  private PrivateMiniCluster start() {
     Configuration settings = new Configuration();
     settings.set(CoreOptions.TMP_DIRS, folder.toString());
     settings.set(JobManagerOptions.BIND_HOST, LOOPBACK);
@@ -107,7 +107,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     settings.set(TaskManagerOptions.NETWORK_MEMORY_MIN, network);
     settings.set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
     settings.set(TaskManagerOptions.NUM_TASK_SLOTS, parallelism);
-    MiniCluster started =
+    PrivateMiniCluster started =
         new PrivateMiniCluster(
             new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings)
@@ -221,7 +221,7 @@ public final class EmbeddedCluster implements AutoCloseable {
         .thenCompose(
             flink ->
                 endsWithProcess
-                    ? CompletableFuture.<Void>completedFuture(null)
+                    ? CompletableFuture.runAsync(flink::stopListening, Runnable::run)
                     : flink.closeAsync())
         .exceptionally(failure -> null)
         .join();

@@ -23,8 +23,18 @@ import org.apache.flink.shaded.netty4.io.netty.channel.ChannelInboundHandler;
  * submit a job, which would run with this user's rights and credentials.
  */
 final class PrivateMiniCluster extends MiniCluster {
+  private final List<AutoCloseable> servers = new java.util.concurrent.CopyOnWriteArrayList<>();
+
   PrivateMiniCluster(MiniClusterConfiguration configuration) {
     super(configuration);
+  }
+
+  /**
+   * All that a process needs to do before it exits: the JVM waits 300 ms for threads that sit in a
+   * socket call.
+   */
+  void stopListening() {
+    servers.forEach(org.apache.flink.util.IOUtils::closeQuietly);
   }
 
   @Override
@@ -33,23 +43,27 @@ final class PrivateMiniCluster extends MiniCluster {
     RestEndpointFactory<DispatcherGateway> silent =
         (settings, dispatcher, resources, blobs, executor, metrics, election, errors) -> {
           RestHandlerConfiguration handlers = RestHandlerConfiguration.fromConfiguration(settings);
-          return new DispatcherRestEndpoint(
-              dispatcher,
-              settings,
-              handlers,
-              resources,
-              blobs,
-              executor,
-              metrics,
-              election,
-              RestEndpointFactory.createExecutionGraphCache(handlers),
-              errors) {
-            @Override
-            protected List<Tuple2<RestHandlerSpecification, ChannelInboundHandler>>
-                initializeHandlers(CompletableFuture<String> address) {
-              return new ArrayList<>();
-            }
-          };
+          DispatcherRestEndpoint endpoint =
+              new DispatcherRestEndpoint(
+                  dispatcher,
+                  settings,
+                  handlers,
+                  resources,
+                  blobs,
+                  executor,
+                  metrics,
+                  election,
+                  RestEndpointFactory.createExecutionGraphCache(handlers),
+                  errors) {
+                @Override
+                protected List<Tuple2<RestHandlerSpecification, ChannelInboundHandler>>
+                    initializeHandlers(CompletableFuture<String> address) {
+                  return new ArrayList<>();
+                }
+              };
+          servers.add(blobs);
+          servers.add(endpoint::closeAsync);
+          return endpoint;
         };
     return new DefaultDispatcherResourceManagerComponentFactory(
         DefaultDispatcherRunnerFactory.createSessionRunner(SessionDispatcherFactory.INSTANCE),

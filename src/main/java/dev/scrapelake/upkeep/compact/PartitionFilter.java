@@ -2,6 +2,7 @@ package dev.scrapelake.upkeep.compact;
 
 import dev.scrapelake.UserError;
 import dev.scrapelake.dataset.DataFile;
+import dev.scrapelake.dataset.FolderValues;
 import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.schema.FolderNames;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import dev.scrapelake.UserError;
 import dev.scrapelake.dataset.Commit;
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.FolderValues;
 import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.rewrite.OpenEnds;
 import dev.scrapelake.schema.FolderNames;

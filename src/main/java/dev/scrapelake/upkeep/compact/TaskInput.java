@@ -6,6 +6,7 @@ import dev.scrapelake.batch.LongColumn;
 import dev.scrapelake.batch.StructColumn;
 import dev.scrapelake.dataset.DataFile;
 import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.FolderValues;
 import dev.scrapelake.dataset.OpenEnd;
 import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.dataset.ThinPartitions.Sink;

@@ -1,9 +1,8 @@
-package dev.scrapelake.upkeep.compact;
+package dev.scrapelake.dataset;
 
 import dev.scrapelake.batch.BytesColumn;
 import dev.scrapelake.batch.Column;
 import dev.scrapelake.batch.LongColumn;
-import dev.scrapelake.dataset.Partitioning;
 import dev.scrapelake.schema.FolderNames;
 import dev.scrapelake.schema.Type;
 import java.time.LocalDate;
@@ -13,10 +12,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The partition values that a data folder's name gives. */
-final class FolderValues {
+public final class FolderValues {
   private final Map<String, @Nullable String> values = new HashMap<>();
 
-  FolderValues(Partitioning partitioning, String folder) {
+  public FolderValues(Partitioning partitioning, String folder) {
     String[] names = folder.split("/", -1);
     for (int i = 0; i < partitioning.levels().size(); i++) {
       values.put(partitioning.levels().get(i), FolderNames.valueOf(names[i + 1]));
@@ -33,16 +32,16 @@ final class FolderValues {
   }
 
   /** Whether all the folder's rows have one value for a level, its own or one that follows. */
-  boolean fixes(String level) {
+  public boolean fixes(String level) {
     return values.containsKey(level);
   }
 
-  @Nullable String get(String level) {
+  public @Nullable String get(String level) {
     return values.get(level);
   }
 
   /** Adds a folder column's value that many times. */
-  void addTo(Column into, String level, Type type, int count) {
+  public void addTo(Column into, String level, Type type, int count) {
     String text = values.get(level);
     Column value = Column.of(type);
     if (text == null) {

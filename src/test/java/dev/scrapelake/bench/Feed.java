@@ -47,6 +47,8 @@ record Feed(Shape shape, Path home, Schema schema, Totals totals) {
       Crawl crawl =
           new Crawl(seed, rows, Long.MAX_VALUE, shape.days(), shape.style(), shape.content());
       JSON.writeValue(totals.toFile(), input.generate(crawl));
+      // Else the first contender would run while the kernel writes the input back.
+      new ProcessBuilder("sync").start().onExit().join();
     }
     Files.writeString(input.schemaFile(), input.schema.toString());
     return new Feed(shape, home, input.schema, JSON.readValue(totals.toFile(), Totals.class));

@@ -42,8 +42,11 @@ final class Checksummed implements ByteSource {
 
   /** One checksum, or none if the file's tail hash covers it whole. */
   List<Content.Checksum> checksums() {
+    if (file.size() <= Fingerprints.TAIL_BYTES) {
+      return List.of();
+    }
     return stretches.stream()
-        .filter(stretch -> stretch.count > 0 && file.size() > Fingerprints.TAIL_BYTES)
+        .filter(stretch -> stretch.count > 0)
         .max(Comparator.comparingLong(stretch -> stretch.count))
         .map(
             stretch ->

@@ -98,7 +98,9 @@ public final class FilePlanner {
   /** The parts that are new since the last call. */
   public List<FilePart> plan(int readers) throws IOException {
     List<ListedFile> listed = stores.list(patterns, dataset.store().uri(""));
-    planned.keySet().retainAll(listed.stream().map(ListedFile::uri).collect(Collectors.toSet()));
+    if (!planned.isEmpty()) {
+      planned.keySet().retainAll(listed.stream().map(ListedFile::uri).collect(Collectors.toSet()));
+    }
     List<ListedFile> unplanned =
         listed.stream()
             .filter(file -> file.size() > 0 && !file.equals(planned.get(file.uri())))
@@ -128,10 +130,8 @@ public final class FilePlanner {
     planChanged(Parallel.map(changed, stores.concurrency(), this::examine), parts);
     parts.sort(Comparator.comparing(part -> part.file().uri()));
     long step = partBytes(parts.stream().mapToLong(FilePart::bytes).sum(), readers);
-    List<FilePart> cut =
-        Parallel.map(parts, stores.concurrency(), part -> cut(part, step)).stream()
-            .flatMap(List::stream)
-            .toList();
+    List<FilePart> cut = new ArrayList<>();
+    Parallel.map(parts, stores.concurrency(), part -> cut(part, step)).forEach(cut::addAll);
     cut.forEach(part -> partsOut.merge(part.id(), 1, Integer::sum));
     return cut;
   }

@@ -10,15 +10,21 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches input files by their URI, on disk and in any bucket. Thread-safe. */
 public final class InputStores implements AutoCloseable {
+  private static final Pattern OWN_FILE =
+      Pattern.compile("(?s)meta/.*|(data|rejects)/.*\\.parquet");
+
   private final Function<String, Store> opener;
   private final Map<String, Store> stores = new ConcurrentHashMap<>();
 
@@ -33,23 +39,39 @@ public final class InputStores implements AutoCloseable {
    */
   public List<ListedFile> list(List<FilePattern> patterns, @Nullable String dataset)
       throws IOException {
-    String root = dataset == null ? null : realPath(dataset);
-    List<String> own =
-        root == null ? List.of() : List.of(root + "/data", root + "/rejects", root + "/meta");
-    Map<String, ListedFile> files = new TreeMap<>();
+    String root = dataset == null ? null : realPath(dataset) + "/";
+    Map<String, String> realFolders = new HashMap<>();
+    Map<String, ListedFile> files = new HashMap<>();
     for (FilePattern pattern : patterns) {
       for (ListedFile file : pattern.list(this)) {
-        String uri = realPath(file.uri());
-        if (own.stream()
-            .noneMatch(
-                folder ->
-                    Locations.isWithin(uri, folder)
-                        && (folder.endsWith("/meta") || uri.endsWith(".parquet")))) {
+        String uri = realFile(file.uri(), realFolders);
+        if (root == null
+            || !uri.startsWith(root)
+            || !OWN_FILE.matcher(uri.substring(root.length())).matches()) {
           files.put(uri, new ListedFile(uri, file.size(), file.modified()));
         }
       }
     }
-    return List.copyOf(files.values());
+    List<ListedFile> sorted = new ArrayList<>(files.values());
+    sorted.sort(Comparator.comparing(ListedFile::uri));
+    return sorted;
+  }
+
+  /**
+   * Resolving a path takes a system call for each folder in it, so each folder is resolved once.
+   */
+  private static String realFile(String uri, Map<String, String> realFolders) throws IOException {
+    if (Locations.isS3(uri) || Files.isSymbolicLink(Path.of(uri))) {
+      return realPath(uri);
+    }
+    int name = uri.lastIndexOf('/');
+    String folder = uri.substring(0, name);
+    String real = realFolders.get(folder);
+    if (real == null) {
+      real = folder.isEmpty() ? folder : realPath(folder);
+      realFolders.put(folder, real);
+    }
+    return real.equals(folder) ? uri : real + uri.substring(name);
   }
 
   /**

@@ -81,7 +81,7 @@ public final class Planner implements AutoCloseable {
     pack(
             requireNonNull(files).plan(readers),
             FilePart::bytes,
-            part -> part,
+            FilePart::id,
             MOST_FILES_IN_SHARE,
             readers)
         .forEach(parts -> shares.add(new Share(parts, List.of())));

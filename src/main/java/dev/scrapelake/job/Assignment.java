@@ -16,6 +16,15 @@ record Assignment(long number, RunId run, Planner.Share share) implements Source
   }
 
   /**
+   * Flink turns each assignment into text, whether it logs it or not, and one can have hundreds of
+   * files.
+   */
+  @Override
+  public String toString() {
+    return splitId();
+  }
+
+  /**
    * A reader's word that it has read the files of an assignment.
    *
    * @param ids one for each part

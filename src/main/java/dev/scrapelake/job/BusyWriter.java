@@ -239,7 +239,7 @@ final class BusyWriter extends WritingOperator<Delivery> {
       commit.tally.timezones.add(spec.options().timezone());
     }
     if (!commit.hasNothing()) {
-      send(new Parcel.Written(target().run(), commit));
+      send(Parcel.Written.of(target().run(), commit));
     }
     commit = new Commit();
   }

@@ -4,6 +4,7 @@ import dev.scrapelake.UserError;
 import dev.scrapelake.dataset.Commit;
 import dev.scrapelake.dataset.Conflict;
 import dev.scrapelake.dataset.Dataset;
+import dev.scrapelake.dataset.LogJson;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,15 +35,18 @@ final class Committer extends AbstractStreamOperator<Void>
   private static final long serialVersionUID = 1L;
   private static final Logger LOGGER = LoggerFactory.getLogger(Committer.class);
 
+  /** Part of the savepoint format. */
+  record Pending(RunId run, Commit commit) {}
+
   private final IngestSpec spec;
   private transient Dataset dataset;
   private transient IngestMetrics counters;
-  private transient ListState<Parcel.Written> state;
+  private transient ListState<Pending> state;
 
   /** Sealed by a checkpoint that has not completed yet, oldest first. */
-  private transient Deque<Parcel.Written> pending;
+  private transient Deque<Pending> pending;
 
-  private transient Parcel.@Nullable Written arriving;
+  private transient @Nullable Pending arriving;
   private transient boolean inputEnded;
   private transient long finalCheckpoint;
 
@@ -61,14 +65,14 @@ final class Committer extends AbstractStreamOperator<Void>
                 .getListState(
                     new ListStateDescriptor<>(
                         "pending-commits", BytePrimitiveArraySerializer.INSTANCE)),
-            new JsonSerializer<>(Parcel.Written.class));
+            new JsonSerializer<>(Pending.class));
     try {
       dataset = spec.openDataset();
     } catch (UserError e) {
       throw Failures.fatal(e);
     }
     counters = new IngestMetrics(getMetricGroup(), dataset.state());
-    for (Parcel.Written restored : state.get()) {
+    for (Pending restored : state.get()) {
       try {
         commit(restored.run(), restored.commit());
       } catch (Conflict e) {
@@ -81,13 +85,12 @@ final class Committer extends AbstractStreamOperator<Void>
   }
 
   @Override
-  public void processElement(StreamRecord<Parcel> element) {
+  public void processElement(StreamRecord<Parcel> element) throws IOException {
     Parcel.Written written = (Parcel.Written) element.getValue();
     if (arriving == null) {
-      arriving = written;
-    } else {
-      arriving.commit().add(written.commit());
+      arriving = new Pending(written.run(), new Commit());
     }
+    arriving.commit().add(LogJson.read(written.commit(), Commit.class, "A part of a commit"));
   }
 
   @Override

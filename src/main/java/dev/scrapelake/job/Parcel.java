@@ -23,8 +23,15 @@ sealed interface Parcel {
   record Piece(RunId run, String folder, int rows, @Nullable OpenEnd end, byte[] bytes)
       implements Parcel {}
 
-  /** One subtask's part of the next commit. */
-  record Written(RunId run, Commit commit) implements Parcel {}
+  /**
+   * One subtask's part of the next commit, as JSON, which only the committer has cause to parse.
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Only carried.
+  record Written(RunId run, byte[] commit) implements Parcel {
+    static Written of(RunId run, Commit commit) throws IOException {
+      return new Written(run, LogJson.write(commit));
+    }
+  }
 
   /** Pieces are many, so they do without JSON. */
   final class Serializer implements SimpleVersionedSerializer<Parcel> {
@@ -43,7 +50,7 @@ sealed interface Parcel {
         return join(
             PIECE, piece.run(), piece.rows(), piece.folder().getBytes(UTF_8), end, piece.bytes());
       }
-      return join(WRITTEN, parcel.run(), 0, LogJson.write(((Written) parcel).commit()));
+      return join(WRITTEN, parcel.run(), 0, ((Written) parcel).commit());
     }
 
     private static byte[] join(byte kind, RunId run, int rows, byte[]... parts) {
@@ -72,7 +79,7 @@ sealed interface Parcel {
       int rows = in.getInt();
       RunId run = new RunId(new String(part(in), UTF_8), in.getLong());
       if (kind == WRITTEN) {
-        return new Written(run, LogJson.read(part(in), Commit.class, "A commit"));
+        return new Written(run, part(in));
       }
       String folder = new String(part(in), UTF_8);
       byte[] end = part(in);

@@ -90,7 +90,7 @@ final class ThinWriter extends WritingOperator<Parcel> {
     gathered.close();
     counts.clear();
     if (!commit.hasNothing()) {
-      send(new Parcel.Written(target().run(), commit));
+      send(Parcel.Written.of(target().run(), commit));
     }
   }
 

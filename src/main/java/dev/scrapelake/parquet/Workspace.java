@@ -21,7 +21,7 @@ final class Workspace {
    * For dictionaries, which are written once, and long text and plain numbers, which no encoding
    * helps.
    */
-  static final int THOROUGH = 3;
+  static final int THOROUGH = 4;
 
   /** The quick level's own table is too small for a vocabulary, and its window for a page. */
   private static final int HASH_LOG = 17;
@@ -38,8 +38,7 @@ final class Workspace {
   final PageBuffer trial = new PageBuffer();
 
   private final PageBuffer compressed = new PageBuffer();
-  private final ZstdCompressCtx compressor =
-      new ZstdCompressCtx().setHashLog(HASH_LOG).setWindowLog(WINDOW_LOG);
+  private final ZstdCompressCtx compressor = new ZstdCompressCtx().setWindowLog(WINDOW_LOG);
   private final ZstdDecompressCtx decompressor = new ZstdDecompressCtx();
   private long[] numbers = new long[0];
 
@@ -74,7 +73,8 @@ final class Workspace {
   }
 
   private int compressedSize(PageBuffer source, int level) {
-    compressor.setLevel(level);
+    // Zero leaves it to the level.
+    compressor.setLevel(level).setHashLog(level == QUICK ? HASH_LOG : 0);
     byte[] target = compressed.roomFor(Math.toIntExact(Zstd.compressBound(source.size())));
     int size =
         compressor.compressByteArray(target, 0, target.length, source.bytes(), 0, source.size());

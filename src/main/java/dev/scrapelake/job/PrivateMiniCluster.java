@@ -62,7 +62,10 @@ final class PrivateMiniCluster extends MiniCluster {
                 }
               };
           servers.add(blobs);
-          servers.add(endpoint::closeAsync);
+          servers.add(
+              () -> {
+                var unused = endpoint.closeAsync();
+              });
           return endpoint;
         };
     return new DefaultDispatcherResourceManagerComponentFactory(

@@ -12,8 +12,8 @@ import java.util.Arrays;
  */
 final class Workspace {
   /**
-   * On titles and URLs zstd's level 1 writes an eighth more than this, and level 3 takes a fifth
-   * longer to save 2%.
+   * On titles and URLs zstd's level 1 writes a tenth more than this, and level 3 takes a third
+   * longer to save 3%.
    */
   static final int QUICK = 2;
 
@@ -23,9 +23,7 @@ final class Workspace {
    */
   static final int THOROUGH = 4;
 
-  /** The quick level's own table is too small for a vocabulary, and its window for a page. */
-  private static final int HASH_LOG = 17;
-
+  /** The quick level's own window is too small for a page. */
   private static final int WINDOW_LOG = 22;
 
   private static final Cleaner CLEANER = Cleaner.create();
@@ -73,8 +71,7 @@ final class Workspace {
   }
 
   private int compressedSize(PageBuffer source, int level) {
-    // Zero leaves it to the level.
-    compressor.setLevel(level).setHashLog(level == QUICK ? HASH_LOG : 0);
+    compressor.setLevel(level);
     byte[] target = compressed.roomFor(Math.toIntExact(Zstd.compressBound(source.size())));
     int size =
         compressor.compressByteArray(target, 0, target.length, source.bytes(), 0, source.size());

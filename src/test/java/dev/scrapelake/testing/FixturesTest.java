@@ -32,32 +32,46 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  * What other tests assume of the servers, so that a new version of one cannot weaken them unseen.
  */
 class FixturesTest {
+  /** A winner whose request is retried is told 412 too, as the commit log allows for. */
   @Test
-  void oneOfManyRacingConditionalPutsWins() throws Exception {
+  void atMostOneOfManyRacingConditionalPutsWinsAndItsContentStays() throws Exception {
     S3Server server = S3Server.shared();
     String bucket = server.newBucket();
     var threads = Executors.newFixedThreadPool(6);
+    int won = 0;
     for (int round = 0; round < 5; round++) {
       String key = "log/" + round;
-      Callable<Integer> put =
+      Callable<String> put =
           () -> {
+            String content = Thread.currentThread().getName() + System.nanoTime();
             try {
               server
                   .client()
                   .putObject(
                       request -> request.bucket(bucket).key(key).ifNoneMatch("*"),
-                      RequestBody.fromString("entry"));
-              return 200;
+                      RequestBody.fromString(content));
+              return content;
             } catch (S3Exception e) {
-              return e.statusCode();
+              assertThat(e.statusCode()).isEqualTo(412);
+              return "";
             }
           };
-      List<Integer> statuses = new ArrayList<>();
-      for (Future<Integer> status : threads.invokeAll(Collections.nCopies(6, put))) {
-        statuses.add(status.get());
+      List<String> winners = new ArrayList<>();
+      for (Future<String> content : threads.invokeAll(Collections.nCopies(6, put))) {
+        winners.add(content.get());
       }
-      assertThat(statuses).containsExactlyInAnyOrder(200, 412, 412, 412, 412, 412);
+      winners.removeIf(String::isEmpty);
+      if (!winners.isEmpty()) {
+        won++;
+        assertThat(winners)
+            .containsExactly(
+                server
+                    .client()
+                    .getObjectAsBytes(request -> request.bucket(bucket).key(key))
+                    .asUtf8String());
+      }
     }
+    assertThat(won).isPositive();
     threads.shutdown();
   }
 

@@ -84,6 +84,10 @@ class KafkaIngestITCase {
         job.commit(451_000);
       }
       assertExactly(s3.download(bucket, "lake", lake.resolve("after")), 451_000);
+
+      // A dying task can begin an upload after its restart has cleaned up: the next run finds it.
+      var next = ingest(source(topic), "s3://" + bucket + "/lake", "--s3-endpoint", s3.endpoint());
+      assertThat(next.get("read").asLong()).isZero();
       assertThat(s3.openUploads(bucket)).isEmpty();
     }
   }
